@@ -1,0 +1,94 @@
+"""numba decorators whose compiled code is kept between runs and is never stale."""
+
+import hashlib
+import inspect
+import os
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+from platformdirs import user_cache_path
+
+# NaN and infinity keep their meaning: the samplers reject proposals by them.
+_FAST_MATH = {"arcp", "contract", "nsz", "reassoc"}
+
+
+def cache_folder() -> Path:
+    """Where disposable files go: compiled code and tables of predictions."""
+    return Path(os.environ.get("NUMEROSITY_CACHE") or user_cache_path("numerosity"))
+
+
+def compiled(function: Callable[..., Any]) -> Any:
+    """Compile a function on first use."""
+    return _cached(numba.njit, function, nogil=True)
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile a function that allocates nothing, and so need not count references to its arrays."""
+    return _cached(numba.njit, function, nogil=True, _nrt=False)
+
+
+def inlined(function: Callable[..., Any]) -> Any:
+    """A kernel that becomes part of its callers, which spares passing large tuples of arrays."""
+    return _cached(numba.njit, function, nogil=True, _nrt=False, forceinline=True)
+
+
+@cache
+def callback(function: Callable[..., Any], signature: Any) -> Any:
+    """Compile a function that kernels call by its address, so that one compiled kernel serves them all."""
+    if function.__module__.startswith("numerosity."):
+        return _cached(numba.cfunc, function, signature)
+    # A user's function may read globals that no fingerprint covers, so it is compiled in each run.
+    return numba.cfunc(signature, error_model="numpy")(function)
+
+
+def caller(signature: Any) -> Any:
+    """Make `call(address, arguments)` for compiled code, where the address is a callback's."""
+
+    def typing(typing_context: Any, address: Any, arguments: Any) -> Any:
+        def generate(context: Any, builder: Any, types: Any, values: Any) -> Any:
+            from llvmlite import ir
+
+            kinds = [context.get_value_type(kind) for kind in signature.args]
+            function = ir.FunctionType(context.get_value_type(signature.return_type), kinds)
+            pointer = builder.inttoptr(values[0], function.as_pointer())
+            given = [builder.extract_value(values[1], place) for place in range(len(kinds))]
+            for place, kind in enumerate(arguments):
+                if isinstance(kind, numba.types.Array):
+                    given[place] = context.make_array(kind)(context, builder, given[place]).data
+                else:
+                    given[place] = context.cast(builder, given[place], kind, signature.args[place])
+            return builder.call(pointer, given)
+
+        return signature.return_type(address, arguments), generate
+
+    return numba.extending.intrinsic(typing)
+
+
+def _cached(decorator: Any, function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+    # numba notices edits to a function's own file only, so the folder's name covers the files that it calls.
+    before = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(cache_folder() / "compiled" / source_fingerprint(function.__module__))
+    try:
+        return decorator(*arguments, cache=True, fastmath=_FAST_MATH, error_model="numpy", **options)(function)
+    finally:
+        numba.config.CACHE_DIR = before
+
+
+@cache
+def source_fingerprint(module_name: str) -> str:
+    """A hash of a module's source and that of the modules whose compiled code or records it imports."""
+    module = sys.modules[module_name]
+    digest = hashlib.sha256(Path(inspect.getfile(module)).read_bytes())
+    used = {
+        value.__module__
+        for value in vars(module).values()
+        if hasattr(value, "py_func") or hasattr(value, "_fields") or value is compiled or value is kernel
+    }
+    for name in sorted(used - {module_name}):
+        if name.startswith("numerosity."):
+            digest.update(source_fingerprint(name).encode())
+    return digest.hexdigest()[:16]

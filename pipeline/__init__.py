@@ -1,0 +1,24 @@
+"""Fit models of visual number perception. Each command has a function of the same name here."""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Loaded on first use, so that `numerosity --help` and `check` do not wait for PyMC.
+_HOMES = {
+    "InputError": "errors",
+    "check": "reading",
+    "clm": "enumeration",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
