@@ -1,0 +1,86 @@
+"""The whole analysis of one experiment: a curve for each duration, and one verdict."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from numerosity.models.enumeration.curves import Design
+from numerosity.models.enumeration.differences import Difference, faulty_differences
+from numerosity.models.enumeration.domains import Domains, find_domains
+from numerosity.models.enumeration.estimates import Percepts, percepts
+from numerosity.models.enumeration.link import LinkFit, Thresholds, fit_link
+from numerosity.models.enumeration.one_process import LEVEL, Evidence, can_flip, cone_test, holm
+from numerosity.models.enumeration.strays import find_strays
+from numerosity.models.enumeration.tally import Tally
+
+FEWEST_TESTED = 3
+
+
+class Settings(NamedTuple):
+    thresholds: Thresholds = "fixed"
+    tested: np.ndarray | None = None  # The numerosities to test; all if None.
+    possible: np.ndarray | None = None  # The answers that could be given; any whole number if None.
+    seed: int = 0
+
+
+class Verdict(NamedTuple):
+    design: Design
+    flip: bool
+    one_process: Evidence
+    adjusted_p_value: float
+
+    @property
+    def several(self) -> bool:
+        return self.adjusted_p_value <= LEVEL
+
+
+class Analysis(NamedTuple):
+    """One duration's results. There is no verdict, and there are no domains, with too few numerosities."""
+
+    tally: Tally
+    strays: np.ndarray  # Marks entries of the tally.
+    all_answers: LinkFit
+    without_strays: LinkFit
+    between_participants: bool
+    percepts: Percepts
+    verdict: Verdict | None
+    domains: Domains | None
+    differences: list[Difference]
+
+
+def verdicts(tallies: Sequence[Tally], settings: Settings) -> list[Verdict | None]:
+    """Test each duration's tally, holding the level over all of them."""
+    if settings.tested is not None:
+        tallies = [tally.where(np.isin(tally.numerosity, settings.tested)) for tally in tallies]
+    testable = {index: tally for index, tally in enumerate(tallies) if tally.numerosities.size >= FEWEST_TESTED}
+    tests = []
+    for tally in testable.values():
+        flip = can_flip(tally.n_participants, len(testable))
+        design = Design.of(tally, settings.possible, own_curves=not flip)
+        tests.append((design, flip, cone_test(design, flip=flip, seed=settings.seed)))
+    adjusted = holm(np.array([evidence.p_value for _, _, evidence in tests]))
+    found = {index: Verdict(*test, float(p)) for index, test, p in zip(testable, tests, adjusted, strict=True)}
+    return [found.get(index) for index in range(len(tallies))]
+
+
+def analyse(tallies: Sequence[Tally], settings: Settings) -> list[Analysis]:
+    return [_analyse(*pair, settings) for pair in zip(tallies, verdicts(tallies, settings), strict=True)]
+
+
+def _analyse(tally: Tally, verdict: Verdict | None, settings: Settings) -> Analysis:
+    many = verdict.flip if verdict else can_flip(tally.n_participants)
+    strays = find_strays(Design.of(tally, settings.possible, own_curves=not many))
+    # A numerosity with nothing but stray answers keeps them, or it would vanish from the results.
+    strays &= np.isin(tally.numerosity, tally.numerosity[~strays])
+    kept = tally.where(~strays)
+    everything = fit_link(tally, settings.thresholds, settings.possible)
+    fit = fit_link(kept, settings.thresholds, settings.possible) if strays.any() else everything
+    seen = percepts(fit, kept, between_participants=many, possible=settings.possible)
+    domains, differences = verdict and Domains(verdict.one_process, []), []
+    if verdict and verdict.several:
+        design, flip = verdict.design, verdict.flip
+        domains = find_domains(design, lambda breaks: cone_test(design, breaks, flip=flip, seed=settings.seed))
+        tested = np.isin(fit.numerosities, design.numerosities)
+        differences = faulty_differences(design, Percepts(*(column[tested] for column in seen)), flip=flip)
+    return Analysis(tally, strays, everything, fit, many, seen, verdict, domains, differences)

@@ -1,0 +1,177 @@
+"""The best curve of perceived numerosity within a cone, allowing for response habits."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.linalg import block_diag, helmert, solve_triangular
+
+from numerosity.models.enumeration.cone import cone_rays, nearest_mixture
+from numerosity.models.enumeration.habits import LEAST_LAPSE_RATE, Habits
+from numerosity.models.enumeration.tally import Tally, weighted_quantile
+
+ROUNDING_VARIANCE = 1 / 12
+_LEAST_SD = 0.05
+_MOST_STEPS = 200
+_SETTLED = 2e-3
+
+
+class Design(NamedTuple):
+    """Answers counted by cell: a numerosity, or with `own_curves` one participant's view of a numerosity."""
+
+    tally: Tally
+    habits: Habits
+    numerosities: np.ndarray
+    counts: np.ndarray  # (cell, answer)
+    place: np.ndarray  # Of each entry of the tally in the flattened counts.
+    # (cell, term): the curve's value at each numerosity, then participants' departures from it, which sum to zero.
+    terms: np.ndarray
+    least_sd: np.ndarray
+
+    @classmethod
+    def of(cls, tally: Tally, possible: np.ndarray | None = None, *, own_curves: bool = False) -> Self:
+        habits = Habits.of(tally, possible)
+        numerosities, shown = np.unique(tally.numerosity, return_inverse=True)
+        people, person = np.unique(tally.participant * own_curves, return_inverse=True)
+        cells, cell = np.unique(person * numerosities.size + shown, return_inverse=True)
+        whose, which = np.divmod(cells, numerosities.size)
+        answer = habits.place(tally.response)
+        counts = tally.table(cell, answer, (cells.size, habits.answers.size))
+        shapes = np.linalg.qr(numerosities[:, None] ** np.array([0, 0.5, 1]))[0]
+        departures = helmert(people.size).T[whose][:, :, None] * shapes[which][:, None, :]
+        terms = np.hstack([np.eye(numerosities.size)[which], departures.reshape(cells.size, -1)])
+        # A few trials often agree by chance, and must not then pass for perfect precision.
+        least_sd = np.maximum(_LEAST_SD, 0.1 * numerosities[which] / np.sqrt(counts.sum(axis=1)))
+        return cls(tally, habits, numerosities, counts, cell * habits.answers.size + answer, terms, least_sd)
+
+    @property
+    def trials(self) -> np.ndarray:
+        return self.counts.sum(axis=1)
+
+    def without_likings(self) -> Self:
+        return self._replace(habits=self.habits.without_likings())
+
+    def rays(self, breaks: Sequence[int]) -> np.ndarray:
+        """The cone of one process between each two breaks, leaving participants' departures free."""
+        departures = np.eye(self.terms.shape[1] - self.numerosities.size)
+        return block_diag(cone_rays(self.numerosities, breaks), np.kron(departures, [1, -1]))
+
+
+class Curve(NamedTuple):
+    """A point in the search, with what its likelihood needs."""
+
+    weights: np.ndarray  # Of the rays.
+    values: np.ndarray  # Of the design's terms.
+    sd: np.ndarray
+    shares: np.ndarray  # Of the habits.
+    slices: np.ndarray
+    probabilities: np.ndarray
+    log_likelihood: float
+
+
+class Slopes(NamedTuple):
+    """The likelihood near a curve as a least-squares problem; the last two axes are (cell, answer)."""
+
+    residual: np.ndarray
+    mean: np.ndarray
+    sd: np.ndarray
+    shares: np.ndarray
+
+    @classmethod
+    def at(cls, design: Design, curve: Curve) -> Self:
+        expected = design.trials[:, None] * curve.probabilities
+        weight = np.sqrt(design.trials[:, None] / curve.probabilities)
+        mean, sd = design.habits.answered(curve.slices[1:], curve.shares) * weight
+        shares = design.habits.effects(curve.slices[0]) * weight
+        return cls((design.counts - expected) / np.sqrt(expected), mean, sd, shares)
+
+    def sd_step(self, change: np.ndarray, damping: np.ndarray) -> np.ndarray:
+        """The change of each cell's spread that best imitates a change of its answers."""
+        return (change * self.sd).sum(axis=-1) / ((self.sd**2).sum(axis=1) + damping)
+
+    def normal_equations(self, terms: np.ndarray, sd_damping: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The information and score of the terms and shares, with the spreads profiled out."""
+        columns = np.concatenate([[self.mean], self.shares, [self.residual]]).transpose(1, 0, 2)
+        along_sd = columns @ self.sd[:, :, None]
+        products = columns @ columns.transpose(0, 2, 1)
+        products -= along_sd * along_sd.transpose(0, 2, 1) / ((self.sd**2).sum(axis=1) + sd_damping)[:, None, None]
+        cross = terms.T @ products[:, 0, 1:]
+        whole = np.block([[terms.T * products[:, 0, 0] @ terms, cross], [cross.T, products[:, 1:, 1:].sum(axis=0)]])
+        return whole[:-1, :-1], whole[:-1, -1]
+
+
+def usual_information(design: Design, sd: np.ndarray) -> np.ndarray:
+    """What each cell would tell of its mean if rounding were mere noise."""
+    return design.trials / (sd**2 + ROUNDING_VARIANCE)
+
+
+def fit_curve(design: Design, rays: np.ndarray) -> Curve:
+    """Maximise the likelihood over mixtures of the rays, by damped Fisher scoring."""
+    curve = _start(design, rays)
+    all_rays = block_diag(rays, np.eye(curve.shares.size))
+    slopes, damping, small_gains = Slopes.at(design, curve), 0.1, 0
+    for _ in range(_MOST_STEPS):
+        trial = _step(design, all_rays, curve, slopes, damping)
+        gain = trial.log_likelihood - curve.log_likelihood
+        if gain > 0:
+            curve, slopes, damping = trial, Slopes.at(design, trial), max(damping / 4, 1e-5)
+        else:
+            damping *= 8
+        small_gains = small_gains + 1 if abs(gain) < _SETTLED else 0
+        if small_gains == 2:
+            break
+    return curve
+
+
+def fit_free_curve(design: Design) -> Curve:
+    """The best curve of any shape."""
+    return fit_curve(design, design.rays(range(1, design.numerosities.size)))
+
+
+def _curve(design: Design, rays: np.ndarray, weights: np.ndarray, sd: np.ndarray, shares: np.ndarray) -> Curve:
+    values = rays @ weights
+    slices = design.habits.slices(design.terms @ values, sd)
+    probabilities = np.maximum(design.habits.answered(slices[0], shares), LEAST_LAPSE_RATE**2)
+    return Curve(weights, values, sd, shares, slices, probabilities, np.vdot(design.counts, np.log(probabilities)))
+
+
+def _start(design: Design, rays: np.ndarray) -> Curve:
+    answers = design.habits.answers
+    medians = weighted_quantile(answers, design.counts, 0.5)
+    weight = np.sqrt(design.trials / np.maximum(medians, 1))
+    weights, _ = nearest_mixture(weight[:, None] * design.terms @ rays, weight * medians)
+    # Wide enough to cover most of each cell's answers, or the search could write them all off as lapses.
+    misses = weighted_quantile(np.abs(answers - (design.terms @ rays @ weights)[:, None]), design.counts, 0.7)
+    shares = np.zeros(design.habits.size)
+    shares[0] = 0.02
+    return _curve(design, rays, weights, np.maximum(np.hypot(misses, 0.3), design.least_sd), shares)
+
+
+def _step(design: Design, all_rays: np.ndarray, curve: Curve, slopes: Slopes, damping: float) -> Curve:
+    n_terms, n_weights = curve.values.size, curve.weights.size
+    cell_damping = damping * usual_information(design, curve.sd)
+    ridge = block_diag(
+        design.terms.T * cell_damping @ design.terms + 1e-6 * cell_damping.mean() * np.eye(n_terms),
+        damping * np.diag((slopes.shares**2).sum(axis=(1, 2)) + 1),
+    )
+    least = np.zeros(curve.shares.size)
+    least[0] = max(LEAST_LAPSE_RATE, curve.shares[0] / 10)
+    here = np.concatenate([curve.values, curve.shares - least])
+    to_floor = design.least_sd - curve.sd
+    held = (to_floor == 0) & (slopes.sd_step(slopes.residual, cell_damping) <= 0)
+    while True:
+        sd_damping = np.where(held, np.inf, cell_damping)
+        moved = slopes._replace(residual=slopes.residual - slopes.sd * (held * to_floor)[:, None])
+        information, score = moved.normal_equations(design.terms, sd_damping)
+        root = np.linalg.cholesky(information + ridge)
+        target = root.T @ here + solve_triangular(root, score, lower=True, check_finite=False)
+        solution, _ = nearest_mixture(root.T @ all_rays, target)
+        step = all_rays @ solution - here
+        explained = slopes.mean * (design.terms @ step[:n_terms])[:, None]
+        explained += np.tensordot(step[n_terms:], slopes.shares, 1)
+        sd = np.where(held, design.least_sd, curve.sd + slopes.sd_step(slopes.residual - explained, cell_damping))
+        if np.all(sd >= design.least_sd):
+            break
+        held |= sd < design.least_sd
+    shares = design.habits.within_limits(solution[n_weights:] + least)
+    return _curve(design, all_rays[:n_terms, :n_weights], solution[:n_weights], sd, shares)

@@ -1,0 +1,59 @@
+"""The finite differences of perceived numerosity whose sign no single process could give."""
+
+from collections.abc import Iterator
+from math import factorial
+from typing import NamedTuple
+
+import numpy as np
+
+from numerosity.models.enumeration.curves import Design, fit_free_curve
+from numerosity.models.enumeration.estimates import Percepts
+from numerosity.models.enumeration.one_process import scores_at
+
+_HIGHEST_ORDER = 4
+_LEAST_Z = 2
+_MOST_LISTED = 8
+
+
+class Difference(NamedTuple):
+    """A divided difference, scaled to estimate the derivative of its order; `z` is how far its sign is wrong."""
+
+    order: int
+    numerosities: tuple[int, ...]
+    estimate: float
+    se: float
+    z: float
+
+
+def derivative_weights(x: np.ndarray) -> np.ndarray:
+    """The weights that turn a curve's values at x into an estimate of its derivative of order len(x) - 1."""
+    return factorial(x.size - 1) / (np.subtract.outer(x, x) + np.eye(x.size)).prod(axis=1)
+
+
+def faulty_differences(design: Design, percepts: Percepts, *, flip: bool) -> list[Difference]:
+    """The worst offenders among those that a liking for even or round numbers does not explain."""
+    surviving = {difference.numerosities for difference in _wrong_signs(design, percepts, flip)}
+    found = [each for each in _wrong_signs(design.without_likings(), percepts, flip) if each.numerosities in surviving]
+    return sorted(found, key=lambda difference: -difference.z)[:_MOST_LISTED]
+
+
+def _wrong_signs(design: Design, percepts: Percepts, flip: bool) -> Iterator[Difference]:
+    """A percept that is only bounded is taken at whichever end is kinder to one process."""
+    x, bounded, free = design.numerosities, np.isnan(percepts.perceived), fit_free_curve(design)
+    scores = scores_at(design, free)
+    inverse = np.linalg.inv(scores.information + 1e-4 * (scores.steadied - scores.information))[: x.size]
+    covariances = [inverse[:, : x.size]]
+    if flip:
+        covariances.append(np.cov(inverse @ scores.by_participant.T) * len(scores.by_participant))
+    for order in range(1, _HIGHEST_ORDER + 1):
+        sign = (-1) ** (order + 1)
+        for stride in range(1, x.size):
+            for first in range(x.size - order * stride):
+                at = first + stride * np.arange(order + 1)
+                weights = derivative_weights(x[at])
+                kindest = np.where(sign * weights > 0, percepts.upper[at], percepts.lower[at])
+                estimate = float(weights @ np.where(bounded[at], kindest, free.values[at]))
+                noisy = weights * ~bounded[at]
+                se = float(np.sqrt(max(noisy @ covariance[np.ix_(at, at)] @ noisy for covariance in covariances)))
+                if -sign * estimate > _LEAST_Z * se + 1e-9:
+                    yield Difference(order, tuple(x[at].tolist()), estimate, se, abs(estimate) / se if se else np.inf)

@@ -1,0 +1,113 @@
+"""A score test of whether perceived numerosity lies in the cone of one process, or of one for each domain."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import block_diag, null_space, solve_triangular
+
+from numerosity.models.enumeration.curves import Curve, Design, Slopes, fit_curve, usual_information
+from numerosity.models.enumeration.habits import LEAST_LAPSE_RATE
+
+LEVEL = 0.05
+DRAWS = 19_999
+_MOST_FLIPPED = 128
+_RIDGE = 0.02
+
+
+class Outcome(NamedTuple):
+    curve: Curve
+    statistic: float
+    p_value: float
+
+
+class Evidence(NamedTuple):
+    """The test under both accounts of the answers, each of which allows for lapses. Both must reject."""
+
+    breaks: tuple[int, ...]
+    plain: Outcome
+    with_likings: Outcome
+
+    @property
+    def p_value(self) -> float:
+        return max(self.plain.p_value, self.with_likings.p_value)
+
+
+class Scores(NamedTuple):
+    """The evidence at a fitted curve about its terms, and about the habits that it uses."""
+
+    information: np.ndarray
+    steadied: np.ndarray  # The information, made invertible.
+    by_participant: np.ndarray
+
+
+def can_flip(n_participants: int, n_tests: int = 1) -> bool:
+    """Whether there are enough participants for sign flips, whose least p-value is 2 / 2**n, to pass the level."""
+    return 2.0 ** (1 - n_participants) * n_tests < 2 / 3 * LEVEL
+
+
+def holm(p_values: np.ndarray) -> np.ndarray:
+    """Adjust p-values so that the level holds for all the tests together, however they depend on each other."""
+    order = np.argsort(p_values)
+    adjusted = np.maximum.accumulate(p_values[order] * np.arange(order.size, 0, -1))
+    return np.minimum(adjusted, 1)[np.argsort(order)]
+
+
+def cone_test(design: Design, breaks: tuple[int, ...] = (), *, flip: bool, seed: int = 0) -> Evidence:
+    """Fit the best curve in the cone, and ask whether what it leaves unexplained is more than chance.
+
+    Chance is trial-to-trial noise, or with `flip` the disagreement between participants.
+    """
+    rays = design.rays(breaks)
+    return Evidence(breaks, *(_score_test(each, rays, flip, seed) for each in (design.without_likings(), design)))
+
+
+def _score_test(design: Design, rays: np.ndarray, flip: bool, seed: int) -> Outcome:
+    curve = fit_curve(design, rays)
+    scores = scores_at(design, curve)
+    root = np.linalg.cholesky(scores.steadied)
+    # Given the face of the cone that the fit lies on, the score is noise in the directions across that face.
+    face = root.T @ block_diag(rays[:, curve.weights > 0], np.eye(len(root) - len(rays)))
+    across = null_space((face / np.linalg.norm(face, axis=0)).T, rcond=1e-9)
+    standardise = solve_triangular(root.T, across)
+    parts = scores.by_participant @ standardise
+    statistic = float(np.sum(parts.sum(axis=0) ** 2))
+    if flip:
+        # Flipping participants in fixed groups is just as valid, and bounds the work.
+        groups = np.zeros((min(len(parts), _MOST_FLIPPED), parts.shape[1]))
+        np.add.at(groups, np.arange(len(parts)) % _MOST_FLIPPED, parts)
+        chance = np.sum((_signs(len(groups), seed) @ groups) ** 2, axis=1)
+    else:
+        variances = np.linalg.eigvalsh(standardise.T @ scores.information @ standardise)
+        chance = _squared_normals(design.numerosities.size, seed)[:, : variances.size] @ variances[::-1]
+    p_value = (1 + np.sum(chance >= statistic - 1e-6)) / (1 + DRAWS)
+    return Outcome(curve, statistic, float(p_value))
+
+
+def scores_at(design: Design, curve: Curve) -> Scores:
+    slopes = Slopes.at(design, curve)
+    slopes = slopes._replace(shares=slopes.shares[curve.shares > LEAST_LAPSE_RATE])
+    usual = usual_information(design, curve.sd)
+    sd_damping = np.where(curve.sd > design.least_sd, 1e-6 * usual, np.inf)
+    information, _ = slopes.normal_equations(design.terms, sd_damping)
+    # A perfectly answered numerosity tells next to nothing inside its interval; the ridge keeps it from counting.
+    ridge = design.terms.T * (_RIDGE * usual) @ design.terms + 1e-8 * usual.mean() * np.eye(curve.values.size)
+    steadied = information + block_diag(ridge, np.eye(len(slopes.shares)))
+
+    columns = np.concatenate([[slopes.mean], slopes.shares])
+    columns -= slopes.sd_step(columns, sd_damping)[:, :, None] * slopes.sd
+    columns /= np.sqrt(design.trials[:, None] * curve.probabilities)
+    seen, place = np.unique(design.place, return_inverse=True)
+    cell, answer = np.divmod(seen, design.counts.shape[1])
+    of_a_trial = np.hstack([columns[0, cell, answer, None] * design.terms[cell], columns[1:, cell, answer].T])
+    return Scores(information, steadied, design.tally.sum_by_participant(place, of_a_trial))
+
+
+@lru_cache(maxsize=2)
+def _signs(count: int, seed: int) -> np.ndarray:
+    return np.random.default_rng(seed).choice([-1.0, 1.0], (DRAWS, count))
+
+
+@lru_cache(maxsize=2)
+def _squared_normals(count: int, seed: int) -> np.ndarray:
+    return np.random.default_rng(seed).standard_normal((DRAWS, count)) ** 2

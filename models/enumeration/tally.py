@@ -1,0 +1,46 @@
+"""Counted answers, which every fit here works on."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.sparse import coo_array
+
+
+class Tally(NamedTuple):
+    """Columns of equal length: who saw how many, what they answered, and how often. Participants are integers."""
+
+    participant: np.ndarray
+    numerosity: np.ndarray
+    response: np.ndarray
+    count: np.ndarray  # type: ignore[assignment]
+
+    def where(self, kept: np.ndarray) -> Self:
+        return self._make(column[kept] for column in self)
+
+    @property
+    def numerosities(self) -> np.ndarray:
+        return np.unique(self.numerosity)
+
+    @property
+    def n_participants(self) -> int:
+        return np.unique(self.participant).size
+
+    def table(self, row: np.ndarray, column: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
+        """The counts, summed into the given row and column of each entry."""
+        return coo_array((self.count.astype(float), (row, column)), shape).toarray()
+
+    def sum_by_participant(self, place: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """Each participant's sum of `values[place]` over their trials."""
+        people, person = np.unique(self.participant, return_inverse=True)
+        return coo_array((self.count.astype(float), (person, place)), (people.size, len(values))) @ values
+
+
+def weighted_quantile(values: np.ndarray, counts: np.ndarray, share: float) -> np.ndarray:
+    """A quantile along the last axis that is always one of the values."""
+    values = np.broadcast_to(values, counts.shape)
+    return np.quantile(values, share, axis=-1, weights=counts, method="inverted_cdf")
+
+
+def midpoints(answers: np.ndarray) -> np.ndarray:
+    """Where the nearest answer changes."""
+    return (answers[1:] + answers[:-1]) / 2
