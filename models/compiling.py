@@ -37,12 +37,20 @@ def inlined(function: Callable[..., Any]) -> Any:
 
 
 @cache
-def callback(function: Callable[..., Any], signature: Any) -> Any:
-    """Compile a function that kernels call by its address, so that one compiled kernel serves them all."""
+def callback(function: Callable[..., Any], signature: Any, parameter_count: int) -> Any:
+    """Compile an observer's function for kernels to call by address, so that one compiled kernel serves them all."""
     if function.__module__.startswith("numerosity."):
         return _cached(numba.cfunc, function, signature)
     # A user's function may read globals that no fingerprint covers, so it is compiled in each run.
-    return numba.cfunc(signature, error_model="numpy")(function)
+    inner = numba.njit(function, error_model="numpy")
+
+    def capacity(parameters: Any, duration: float) -> float:
+        return inner(numba.carray(parameters, parameter_count), duration)
+
+    def mass(parameters: Any, numerosity: float, duration: float, lower: float, upper: float) -> float:
+        return inner(numba.carray(parameters, parameter_count), numerosity, duration, lower, upper)
+
+    return numba.cfunc(signature)(capacity if len(signature.args) == 2 else mass)
 
 
 def caller(signature: Any) -> Any:

@@ -1,5 +1,6 @@
 """The base of every group of options, whether they come from the command line, Python or a settings file."""
 
+import re
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
@@ -37,7 +38,8 @@ def _pairs(value: Any) -> Any:
         return value
     if not all("=" in str(pair) for pair in _listed(value)):
         raise ValueError("write it as NAME=VALUE")
-    pairs = [[side.strip() for side in pair.split("=", 1)] for pair in _listed(value)]
+    # A name may hold = in brackets, as in beta_a[load=high]=4.
+    pairs = [[side.strip() for side in re.split(r"=(?![^\[]*\])", pair, maxsplit=1)] for pair in _listed(value)]
     if len(dict(pairs)) < len(pairs):
         raise ValueError("a name is given twice")
     return dict(pairs)

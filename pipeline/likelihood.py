@@ -1,0 +1,125 @@
+"""Packing trials for the compiled probability code, and calling it."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from numerosity.models.compiling import callback
+from numerosity.models.observer import Observer
+from numerosity.models.parameters import BIAS, GUESSING, LINKS
+from numerosity.models.probability import CAPACITY, LONGEST_RUN, MASS, Packed, evaluate_many, workspace
+from numerosity.outcomes import Outcomes
+from numerosity.settings import ModelOptions
+from numerosity.tables import build_table
+
+_GRADIENT_STEP = 1e-6
+
+
+class Likelihood:
+    """The probability of tidy trials, which also have the columns `person` and `condition`.
+
+    A theta is along (column, participant), and may have leading axes.
+    """
+
+    def __init__(
+        self,
+        observer: Observer,
+        options: ModelOptions,
+        table: pd.DataFrame,
+        *,
+        people: int,
+        fixed: np.ndarray,
+        slot_of_column: np.ndarray,
+        loadings: np.ndarray,
+        nearest: bool,
+    ) -> None:
+        self.observer = observer
+        outcomes = Outcomes(table, observer, options)
+        timed = table[["duration_s", "duration_2_s"]].fillna(1.0) * observer.needs_durations
+        keys = {"person": table["person"], "condition": table["condition"], **dict(timed.items()), **outcomes.keys}
+        rows, self.row_of_trial = _merge_identical(pd.DataFrame(keys), table["count"].to_numpy())
+        self.weights, self.person_of_row = rows["weight"].to_numpy(), rows["person"].to_numpy()
+        starts = _run_starts(rows)
+        compares = rows["chose"].to_numpy() > 0
+        runs = np.column_stack([starts, rows["condition"].to_numpy()[starts], self.weights[starts], compares[starts]])
+        self._packed = Packed(
+            function=0,
+            table=build_table(observer, options.scene, outcomes, nearest),
+            outcomes=outcomes.bounds,
+            cells=options.grid,
+            known_standard=options.known_standard,
+            links=np.array([LINKS.index(parameter.link) for parameter in (*observer.parameters, GUESSING, BIAS)]),
+            fixed=fixed,
+            slot_of_column=slot_of_column,
+            loadings=_owned(loadings, float),
+            first_run=np.searchsorted(self.person_of_row[starts], np.arange(people + 1)),
+            runs=_owned(np.vstack([runs, [len(rows), 0, 0, 0]]), np.int64),
+            durations=_owned(rows[["duration_s", "duration_2_s"]].to_numpy()[starts], float),
+            outcome=_owned(rows["outcome"], np.int32),
+            guess=np.where(compares, 0.5, outcomes.guess[rows["outcome"]]),
+            comparison=_owned(rows[["second", "chose"]], np.int32),
+        )
+        self.shape = (len(slot_of_column), people)
+
+    @cached_property
+    def packed(self) -> Packed:
+        observer = self.observer
+        function, signature = (observer.table.capacity, CAPACITY) if observer.table else (observer.mass, MASS)
+        return self._packed._replace(function=callback(function, signature, len(observer.parameters)).address)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A compiled function's address means nothing in another process.
+        return {name: value for name, value in vars(self).items() if name != "packed"}
+
+    def by_participant(self, theta: np.ndarray) -> np.ndarray:
+        """Each participant's log-likelihood."""
+        return self._evaluate(theta, by_row=False)
+
+    def by_row(self, theta: np.ndarray) -> np.ndarray:
+        """The probability of each distinct trial; `weights` counts them, and `row_of_trial` finds a trial's."""
+        return self._evaluate(theta, by_row=True)
+
+    def by_trial(self, theta: np.ndarray) -> np.ndarray:
+        """The probability of one trial of each row of the table."""
+        return self.by_row(theta)[..., self.row_of_trial]
+
+    def gradient(self, theta: np.ndarray, row_weights: np.ndarray) -> np.ndarray:
+        """The gradient of the weighted sum of rows' log-probabilities.
+
+        Central differences serve every observer, and participants are independent, so each column costs two passes.
+        """
+        columns, people = self.shape
+        shifts = _GRADIENT_STEP * np.eye(columns)[:, :, None]
+        above, below = self.by_row(np.stack([theta + shifts, theta - shifts]))
+        slopes = row_weights * (above - below) / ((above + below) * _GRADIENT_STEP)
+        return np.array([np.bincount(self.person_of_row, slope, people) for slope in slopes])
+
+    def _evaluate(self, theta: np.ndarray, by_row: bool) -> np.ndarray:
+        if theta.shape[-2:] != self.shape:
+            raise ValueError(f"theta must end in the shape {self.shape}, not {theta.shape[-2:]}")
+        thetas = np.require(theta, float, ["C", "W"]).reshape(-1, *self.shape)
+        values = evaluate_many(self.packed, thetas, workspace(self.packed), by_row)
+        return values.reshape(*theta.shape[:-2], values.shape[-1])
+
+
+def _owned(values: Any, dtype: type) -> np.ndarray:
+    """A writable array in C order: any other kind would be compiled for anew."""
+    return np.array(values, dtype, order="C")
+
+
+def _merge_identical(keys: pd.DataFrame, counts: np.ndarray) -> tuple[pd.DataFrame, np.ndarray]:
+    """The distinct trials with their weights, in the order of runs, and each trial's place among them."""
+    group = keys.groupby(list(keys), sort=True).ngroup().to_numpy()
+    rows = keys.iloc[np.unique(group, return_index=True)[1]].reset_index(drop=True)
+    rows["weight"] = np.bincount(group, counts).astype(np.int64)
+    rows = rows.sort_values(["person", "condition", "duration_s", "duration_2_s", "weight"], kind="stable")
+    return rows, np.argsort(rows.index.to_numpy())[group]
+
+
+def _run_starts(rows: pd.DataFrame) -> np.ndarray:
+    shared = rows[["person", "condition", "duration_s", "duration_2_s", "weight"]].to_numpy()
+    place = np.arange(len(rows))
+    is_first = np.r_[True, (shared[1:] != shared[:-1]).any(axis=1)]
+    return np.flatnonzero((place - np.maximum.accumulate(place * is_first)) % LONGEST_RUN == 0)

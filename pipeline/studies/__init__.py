@@ -1,0 +1,1 @@
+"""Simulation studies: many independent jobs, on local cores or a cluster."""
