@@ -1,16 +1,38 @@
-"""From tidy files or a DataFrame to trials."""
+"""The stages of reading, in order."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
+from numerosity.errors import InputError
 from numerosity.options import DEFAULT_CELLS
+from numerosity.reading import copies, grid
+from numerosity.reading.account import Account
+from numerosity.reading.cells import each, truth
+from numerosity.reading.conditions import UnusedColumns
+from numerosity.reading.exclusions import exclude_as_published
+from numerosity.reading.files import find_files
+from numerosity.reading.gathering import Gatherer
 from numerosity.reading.options import ReadOptions
-from numerosity.reading.trials import STANDARD_COLUMNS, Trials
+from numerosity.reading.request import Request
+from numerosity.reading.tidying import add_extras, tidy
+from numerosity.reading.trials import Trials
+from numerosity.reading.values import cells_of
 
 type Data = pd.DataFrame | Trials | str | Path | Sequence[str | Path]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Trials, with the details that `check` shows but results do not store."""
+
+    trials: Trials
+    account: Account
+    conditions: dict[str, list[str]]
 
 
 def read_trials(
@@ -21,17 +43,63 @@ def read_trials(
     responses: Sequence[int] | None = None,
     covariates: Sequence[str] = (),
 ) -> Trials:
+    """Read a DataFrame, files or folders. Raises InputError, and prints nothing: the caller says the notes.
+
+    `cells` is the grid's size, or None where there is no grid. `responses` are the answers that were possible.
+    `covariates` are further columns to keep.
+    """
+    return read(data, options or ReadOptions(), cells, responses, covariates).trials
+
+
+def read(
+    data: Data, options: ReadOptions, cells: int | None, responses: Sequence[int] | None, covariates: Sequence[str]
+) -> Reading:
+    account, unused = Account(), UnusedColumns()
     if isinstance(data, Trials):
-        return data
-    by = options.by if options else None
+        return Reading(data, account, {})
+    grid.check_cells(cells)
+    request = Request(options, covariates)
+    account.cells = Gatherer(request, account, unused).gather(_sources(data, account))
+    _note_layouts(account)
+    table = tidy(request, account)
+    grid.refuse_impossible(table, cells, responses, account)
+    if not options.rows_are_trials:
+        copies.refuse_copied_files(table, account)
+    copies.warn_of_doubles(table, account)
+    if options.exclude == "published" or (options.exclude == "auto" and all(plan.layout for plan in account.plans)):
+        table = exclude_as_published(table, account)
+    if cells is not None:
+        table = grid.cap_responses(table, cells, account)
+        grid.warn_of_another_grid(cells, unused, account)
+    table = add_extras(table, request, account)
+    unused.warn(account, len(table), timed=table["duration_s"].notna().any())
+    simulated = bool((each(cells_of(account.cells, "simulated"), truth) == 1).any())
+    trials = replace(
+        Trials.of(table, simulated),
+        left_out=account.left_out,
+        changed=account.changed,
+        notes=account.notes,
+        sources=[plan.name for plan in account.plans],
+        by=request.by,
+    )
+    return Reading(trials, account, unused.conditions(account, len(table)))
+
+
+def _sources(data: Data, account: Account) -> Sequence[Path | pd.DataFrame]:
     if isinstance(data, pd.DataFrame):
-        table, sources = data, ["DataFrame"]
-    else:
-        sources = [str(path) for path in ([data] if isinstance(data, str | Path) else data)]
-        table = pd.concat(pd.read_csv(path, dtype={"participant": str}) for path in sources)
-    if "duration_ms" in table:
-        table = table.assign(duration_s=table["duration_ms"] / 1000)
-    if "response" in table:
-        table = table.assign(response=table["response"].clip(upper=cells))
-    used = [name for name in table if name in [*STANDARD_COLUMNS, *covariates, by]]
-    return replace(Trials.of(table[used], "simulated" in table), sources=sources, by=by)
+        return [data]
+    paths: list[Any] = list(data) if hasattr(data, "__iter__") and not isinstance(data, str | dict | Path) else [data]
+    if not all(isinstance(path, str | PathLike) for path in paths):
+        raise InputError("Trials must be one DataFrame, or the paths of files or folders.")
+    files, skipped = find_files(paths)
+    if skipped:
+        account.note("Skipped, as not files of trials", *skipped)
+    return files
+
+
+def _note_layouts(account: Account) -> None:
+    for plan in account.plans:
+        if plan.layout:
+            account.note(f"Recognised the layout of {plan.layout.name}.")
+        if plan.layout and not plan.trial:
+            account.note("Warning: this layout has many rows a trial, but --rows-are-trials counts each as one.")

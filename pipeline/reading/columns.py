@@ -1,0 +1,174 @@
+"""Which of a file's columns holds what."""
+
+import math
+from collections import defaultdict
+
+from numerosity.errors import InputError
+from numerosity.reading.cells import number, plain
+from numerosity.reading.keeping import Keep
+from numerosity.reading.layouts import Derived, recognise
+from numerosity.reading.names import (
+    DURATIONS,
+    ROLES,
+    TASK_ROLES,
+    extra_role,
+    is_trial_number,
+    key,
+    nearest,
+    usual_names,
+)
+from numerosity.reading.request import Request
+from numerosity.reading.sheets import Sheet
+from numerosity.reading.wording import option, some
+
+# A role comes from the column at a position, from one value for all rows, or from a layout's rule.
+type Origin = int | str | Derived
+
+_KNOWN_ONLY_WHEN_TIDY = ("task", "duration_s", "duration_ms")
+
+
+class Plan:
+    """How one sheet is to be read."""
+
+    def __init__(self, sheet: Sheet, request: Request) -> None:
+        self.name, self.titles = sheet.name, sheet.titles
+        self.layout = recognise(sheet.titles)
+        self._request = request
+        self._positions = defaultdict(list)
+        for position, title in enumerate(sheet.titles):
+            self._positions[key(title)].append(position)
+        self.named = self._named_columns()
+        self.origins: dict[str, Origin] = {}
+        self._assign_roles()
+        self.named_by_file = "participant" not in self.origins
+        self.origins.setdefault("participant", sheet.owner)
+        self._require_roles()
+        self.keep, self.keep_when_tidy = self._tests()
+        self.trial = self._trial_columns()
+        unused = sorted(set(range(len(self.titles))) - {*self.origins.values(), *self.trial})
+        self.unused = [position for position in unused if self.titles[position]]
+        self.trial_numbers = [position for position in self.unused if is_trial_number(self.titles[position])]
+
+    def find(self, name: str) -> int | None:
+        positions = self._positions.get(key(name), [])
+        if len(positions) > 1:
+            positions = [position for position in positions if self.titles[position] == name.strip()] or positions
+        if len(positions) > 1:
+            raise InputError(
+                f"{self.name} has more than one column named {name!r} (columns {some(p + 1 for p in positions)}). "
+                "Rename all but the one that is meant."
+            )
+        return positions[0] if positions else None
+
+    def describe(self, role: str) -> str:
+        origin = self.origins.get(role)
+        if isinstance(origin, int):
+            return f"column {self.titles[origin]}"
+        if isinstance(origin, Derived):
+            return origin.description
+        if role == "participant" and self.named_by_file:
+            return "the file's name"
+        return f"no column {role}" if origin is None else option("--set", f"{role}={origin}")
+
+    def lacks(self, role: str, more: str = "") -> InputError:
+        """The error for a role that no column fills, with the likely option."""
+        if role in self._request.columns:
+            return self.no_column(self._request.columns[role], f" (--column {role})")
+        filled = [title for title in self.titles if title]
+        if not self._request.options.no_header and 2 * sum(math.isfinite(number(t)) for t in filled) > len(filled):
+            return InputError(
+                f"{self.name} has no column {role}, and begins with numbers ({some(filled)}). If it has no header, "
+                "give the columns by position, as in --no-header --column numerosity=1 --column response=2."
+            )
+        free = [title for position, title in enumerate(self.titles) if position not in self.origins.values()]
+        likely = [*usual_names(role, free), *nearest(role, free), "NAME"][0]
+        return InputError(
+            f"{self.name} has no column {role}. Say which holds it, as in {option('--column', f'{role}={likely}')}."
+            f"{more} Its columns are: {some(filled, 40)}."
+        )
+
+    def no_column(self, name: str, use: str) -> InputError:
+        hint = "".join(f" Did you mean {title!r}?" for title in nearest(name, self.titles))
+        if name.isdecimal() and not self._request.options.no_header:
+            hint = " Columns go by number only with --no-header."
+        columns = some(filter(None, self.titles), 40)
+        return InputError(f"{self.name} has no column {name!r}{use}.{hint} Its columns are: {columns}.")
+
+    def _named_columns(self) -> dict[str, int]:
+        """The columns of --column that this sheet has. `a|b` means whichever it has."""
+        found = {
+            role: [position for name in [names, *names.split("|")] if (position := self.find(name)) is not None]
+            for role, names in self._request.columns.items()
+        }
+        return {role: positions[0] for role, positions in found.items() if positions}
+
+    def _assign_roles(self) -> None:
+        """Options come first, then a layout, then our own names."""
+        self.origins = {**self.named, **self._request.constants}
+        if self.layout:
+            for role, name in self.layout.columns.items():
+                if self._is_open(role):
+                    self.origins[role] = self.require(name, "")
+            self.origins = self.layout.derived | self.origins
+        by_name = {role: self.find(role) for role in ROLES if self._is_open(role)}
+        found_by_name = {role: at for role, at in by_name.items() if at not in [None, *self.origins.values()]}
+        for seconds, milliseconds, unitless in DURATIONS.values():
+            if seconds in found_by_name and milliseconds in found_by_name:
+                raise InputError(
+                    f"{self.name} has both {seconds} and {milliseconds}. Choose one, as in "
+                    f"{option('--column', f'{seconds}={self.titles[self.require(seconds, "")]}')}."
+                )
+            if seconds in found_by_name or milliseconds in found_by_name:
+                found_by_name.pop(unitless, None)
+        self.origins |= {role: position for role, position in found_by_name.items() if position is not None}
+
+    def _is_open(self, role: str) -> bool:
+        same = next((names for names in DURATIONS.values() if role in names), (role,))
+        task = plain(self._request.constants.get("task", ""))
+        of_other_task = task in TASK_ROLES and role not in TASK_ROLES[task]
+        if of_other_task and any(role in roles for roles in TASK_ROLES.values()):
+            return False
+        return not any(name in self.origins for name in same)
+
+    def _require_roles(self) -> None:
+        if "numerosity" not in self.origins:
+            raise self.lacks("numerosity")
+        if not self.origins.keys() & {"response", "change", "numerosity_2"}:
+            raise self.lacks(
+                "response",
+                " (Localization needs change and correct instead; discrimination, numerosity_2 and correct.)",
+            )
+        for role in self._request.extra_roles:
+            origin = self.origins.get(role)
+            if origin is None:
+                origin = self.require(self._request.columns.get(role, role), "")
+            self.origins[extra_role(role)] = origin
+
+    def require(self, name: str, use: str) -> int:
+        position = self.find(name)
+        if position is None:
+            raise self.no_column(name, use)
+        return position
+
+    def _tests(self) -> tuple[list[tuple[Keep, Origin]], list[Keep]]:
+        asked = {key(test.name) for test in self._request.keep}
+        own = self.layout.keep.items() if self.layout else ()
+        now, later = [], []
+        for test in [*(Keep(name, "=", value) for name, value in own if name not in asked), *self._request.keep]:
+            if key(test.name) in self.origins:
+                now.append((test, self.origins[key(test.name)]))
+            elif key(test.name) in _KNOWN_ONLY_WHEN_TIDY and self.find(test.name) is None:
+                later.append(test)
+            else:
+                now.append((test, self.require(test.name, f" ({test})")))
+        return now, later
+
+    def _trial_columns(self) -> list[Origin]:
+        """What tells one trial from another, where a trial has many rows."""
+        if self._request.options.rows_are_trials:
+            return []
+        names = self._request.trial or (self.layout.trial if self.layout else ())
+        return [
+            self.origins[key(name)] if key(name) in self.origins else self.require(name, " (--one-trial-per)")
+            for name in names
+        ]

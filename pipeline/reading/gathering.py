@@ -1,0 +1,167 @@
+"""From files to one table of text: only the rows that are kept, and only the columns that are used."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from numerosity.errors import InputError
+from numerosity.reading import repeats
+from numerosity.reading.account import Account, places
+from numerosity.reading.cells import each, is_blank, text, texts
+from numerosity.reading.columns import Origin, Plan
+from numerosity.reading.conditions import UnusedColumns
+from numerosity.reading.formats import open_sheets
+from numerosity.reading.keeping import Keep
+from numerosity.reading.layouts import Derived
+from numerosity.reading.limits import MOST_TRIALS, limit_participants, limit_trials
+from numerosity.reading.names import key
+from numerosity.reading.request import Request
+from numerosity.reading.sheets import Sheet
+from numerosity.reading.wording import quoted, some
+
+_VALUES_TO_SHOW = 12
+
+
+class Gatherer:
+    def __init__(self, request: Request, account: Account, unused: UnusedColumns) -> None:
+        self._request, self._account, self._unused = request, account, unused
+        self._trials = 0
+        self._participants: set[str] = set()
+        self._owners: dict[str, str] = {}
+        self._rejected: dict[Keep, set[str]] = defaultdict(set)
+        self._passed: set[Keep] = set()
+        self._failed: set[Keep] = set()
+
+    def gather(self, sources: Sequence[Path | pd.DataFrame]) -> pd.DataFrame:
+        parts = []
+        expected = self._request.expected_names
+        for source in sources:
+            with open_sheets(source, self._request.options, expected) as sheets:
+                for sheet in sheets:
+                    parts += self._read(sheet)
+        self._refuse_idle_options()
+        if not parts:
+            raise InputError(f"There are no trials under the header of {some(p.name for p in self._account.plans)}.")
+        names = dict.fromkeys(name for part in parts for name in part)
+        return pd.concat([part.assign(**{name: "" for name in names if name not in part}) for part in parts])
+
+    def _read(self, sheet: Sheet) -> list[pd.DataFrame]:
+        account, plan, file = self._account, Plan(sheet, self._request), len(self._account.plans)
+        account.plans.append(plan)
+        account.leave_out(places(file, sheet.title_rows), "above the header")
+        if sheet.remark:
+            account.note(sheet.remark, sheet.name)
+        parts: list[pd.DataFrame] = []
+        first_row, rows_kept, trials = sheet.first_row, 0, 0
+        for block in sheet.blocks:
+            part = self._select(plan, file, block, places(file, np.arange(first_row, first_row + len(block))))
+            first_row, rows_kept = first_row + len(block), rows_kept + len(part)
+            parts.append(repeats.drop_copies(part) if plan.trial else part)
+            trials += _count_trials(parts[-1])
+            if plan.trial and self._trials + trials > MOST_TRIALS:  # A trial's rows may lie in several blocks.
+                parts = [repeats.one_row_a_trial(pd.concat(parts), account)]
+                trials = _count_trials(parts[0])
+            limit_trials(
+                self._trials + trials, "Select some with --keep, or merge a trial's rows with --one-trial-per."
+            )
+        if plan.trial and parts:
+            parts = [repeats.one_row_a_trial(pd.concat(parts), account)]
+            account.count_out(file, rows_kept - len(parts[0]), "further rows of a trial that is already counted")
+            trials = _count_trials(parts[0])
+        self._trials += trials
+        return self._name_owner(plan, sheet.owner, parts)
+
+    def _select(self, plan: Plan, file: int, block: np.ndarray, index: np.ndarray) -> pd.DataFrame:
+        @cache
+        def column(origin: Origin) -> np.ndarray:
+            if isinstance(origin, Derived):
+                return origin.compute(lambda name: column(plan.require(name, ""))).astype(object)
+            return texts(block[:, origin]) if isinstance(origin, int) else np.full(len(block), origin, dtype=object)
+
+        no_stimulus = each(column(plan.origins["numerosity"]), is_blank, bool)
+        kept = self._holds_data(plan, block, index, no_stimulus)
+        for test, origin in plan.keep:
+            kept[kept] = self._apply(test, plan, file, origin, column(origin)[kept], index[kept])
+        self._unused.watch(plan, block, kept & ~no_stimulus)
+        self._participants.update(pd.unique(column(plan.origins["participant"])[kept & ~no_stimulus]))
+        limit_participants(len(self._participants - {""}))
+        wanted = plan.origins | {f"{repeats.TRIAL_KEY}{n}": origin for n, origin in enumerate(plan.trial)}
+        if not plan.trial and not self._request.options.rows_are_trials:
+            wanted |= {repeats.TRIAL_NUMBER + plan.titles[position]: position for position in plan.trial_numbers}
+        selected = pd.DataFrame({name: column(at)[kept] for name, at in wanted.items()}, index[kept], dtype=object)
+        column.cache_clear()
+        return selected
+
+    def _holds_data(self, plan: Plan, block: np.ndarray, index: np.ndarray, no_stimulus: np.ndarray) -> np.ndarray:
+        """Which rows are neither empty nor the header again, as in files that were pasted together."""
+        holds = np.ones(len(block), dtype=bool)
+        at = plan.origins["numerosity"]
+        may_be_empty = no_stimulus if isinstance(at, int) else holds.copy()
+        holds[may_be_empty] = [any(map(text, row)) for row in block[may_be_empty]]
+        if isinstance(at, int) and not self._request.options.no_header:
+            suspects = [
+                row for row, cell in enumerate(block[:, at]) if isinstance(cell, str) and cell == plan.titles[at]
+            ]
+            headers = [row for row in suspects if [text(cell).lstrip("\ufeff") for cell in block[row]] == plan.titles]
+            holds[headers] = False
+            self._account.leave_out(index[headers], "the header again")
+        return holds
+
+    def _apply(
+        self, test: Keep, plan: Plan, file: int, origin: Origin, cells: np.ndarray, index: np.ndarray
+    ) -> np.ndarray:
+        for position in np.flatnonzero(test.cannot_judge(cells))[:1]:
+            raise InputError(
+                f"{self._account.where(index[position])}, column {test.name}: {quoted(cells[position])} is not a "
+                f"number, which {test} needs."
+            )
+        passes = test.passes(cells, exact=origin == plan.origins["participant"])
+        self._account.count_out(file, (~passes).sum(), f"not selected by {test}")
+        if not passes.all():
+            self._failed.add(test)
+        if passes.any():
+            self._passed.add(test)
+        elif len(self._rejected[test]) <= _VALUES_TO_SHOW:
+            self._rejected[test].update(cells)
+        return passes
+
+    def _name_owner(self, plan: Plan, owner: str, parts: list[pd.DataFrame]) -> list[pd.DataFrame]:
+        """A file whose participant column was never filled in is named like one without the column."""
+        if parts and not any((part["participant"] != "").any() for part in parts) and any(map(len, parts)):
+            plan.named_by_file, plan.origins["participant"] = True, owner
+            parts = [part.assign(participant=owner) for part in parts]
+            self._account.note("The participant column is empty, so the file's name is used", plan.name)
+        if plan.named_by_file and self._owners.setdefault(owner, plan.name) != plan.name:
+            raise InputError(
+                f"{self._owners[owner]} and {plan.name} would both be participant {owner!r}, as they have the same "
+                "name and no participant column. Rename one, or give --column participant=NAME."
+            )
+        return parts
+
+    def _refuse_idle_options(self) -> None:
+        plans = self._account.plans
+        for role, names in self._request.columns.items():
+            without = [plan for plan in plans if role not in plan.named]
+            if len(without) == len(plans):
+                raise plans[0].lacks(role)
+            for plan in (plan for plan in without if role in plan.origins):
+                message = f"Warning: {role} is taken from {plan.describe(role)}, as there is no column {names}, in"
+                self._account.note(message, plan.name)
+        for test in self._request.keep:
+            if test.relation == "!=" and test in self._passed - self._failed:
+                self._account.note(f"Warning: {test} leaves out nothing. Is the value spelled as in the file?")
+        for test, values in self._rejected.items():
+            if test not in self._passed and values:
+                raise InputError(
+                    f"{test} keeps no row. The values of {test.name} are: "
+                    f"{some(map(quoted, sorted(values)), _VALUES_TO_SHOW)}. "
+                    f"To keep several, write --keep '{key(test.name)}=A|B'."
+                )
+
+
+def _count_trials(rows: pd.DataFrame) -> int:
+    return int((~each(rows["numerosity"], is_blank, bool)).sum())

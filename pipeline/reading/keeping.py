@@ -1,0 +1,59 @@
+"""The tests of --keep."""
+
+import math
+import operator
+import re
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from numerosity.errors import InputError
+from numerosity.reading.cells import UNREADABLE, each, number, plain, truth
+from numerosity.reading.wording import option
+
+_ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_TEST = re.compile(r"([^<>=!]+)(<=|>=|!=|==|=|<|>)(?![<>=])(.*)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Keep:
+    name: str
+    relation: str
+    value: str
+
+    @classmethod
+    def parse(cls, written: str) -> Self:
+        parts = _TEST.fullmatch(written)
+        if not parts:
+            raise InputError(
+                f"{option('--keep', written)} is not a test. Write it like block=main or 'numerosity<=15', "
+                "with quotes around a test that holds < or >."
+            )
+        test = cls(parts[1].strip(), parts[2], parts[3].strip())
+        if test.orders and not math.isfinite(number(test.value)):
+            raise InputError(f"{test}: {test.relation} needs a number after it.")
+        return test
+
+    def __str__(self) -> str:
+        return option("--keep", f"{self.name}{self.relation}{self.value}")
+
+    @property
+    def orders(self) -> bool:
+        return self.relation in _ORDERINGS
+
+    def cannot_judge(self, cells: np.ndarray) -> np.ndarray:
+        return each(cells, lambda cell: self.orders and number(cell) == UNREADABLE, bool)
+
+    def passes(self, cells: np.ndarray, exact: bool = False) -> np.ndarray:
+        """Which cells pass. `exact` is for participants' labels, where 007 is not 7."""
+        if self.orders:
+            return _ORDERINGS[self.relation](each(cells, number), number(self.value))
+        meaning = str if exact else _meaning
+        wanted = {meaning(value.strip()) for value in self.value.split("|")}
+        return each(cells, lambda cell: meaning(cell) in wanted, bool) != (self.relation == "!=")
+
+
+def _meaning(cell: str) -> float | str:
+    value = truth(cell) if plain(cell) in ("true", "false") else number(cell)
+    return value if math.isfinite(value) else plain(cell)

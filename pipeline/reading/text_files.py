@@ -1,0 +1,137 @@
+"""CSV, TSV and JSON."""
+
+import csv
+import io
+import json
+import math
+import re
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any, TextIO
+
+import pandas as pd
+from charset_normalizer import from_bytes
+
+from numerosity.errors import InputError
+from numerosity.reading.sheets import HEAD_ROWS, Sheet, known_names, sheet_of_frame, sheet_of_rows
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
+_SAMPLE_BYTES = 2**23
+_HEAD_CHARACTERS = 2**18
+# On a tie the earlier wins: decimal commas split the rows of a file with semicolons just as evenly.
+_SEPARATORS = "\t;,| "
+# jsPsych saves whole images and recordings in a cell.
+_LONGEST_CELL = 2**24
+_SPACE = re.compile(r"\s*")
+
+
+@contextmanager
+def open_text(path: Path, encoding: str | None) -> Iterator[TextIO]:
+    encoding = encoding or _encoding_of(path)
+    try:
+        file = path.open(encoding=encoding, newline="")
+    except LookupError:
+        raise InputError(f"--encoding {encoding} is not an encoding. Examples: utf-8, cp1250, shift_jis.") from None
+    with file:
+        try:
+            yield file
+        except UnicodeError:
+            raise InputError(
+                f"{path} is not {encoding} text throughout. Name its encoding, as in --encoding cp1252, "
+                "or save it as CSV UTF-8."
+            ) from None
+
+
+def _encoding_of(path: Path) -> str:
+    with path.open("rb") as file:
+        sample = file.read(_SAMPLE_BYTES)
+    if len(sample) == _SAMPLE_BYTES:
+        line_end = max(sample.rfind(b"\n"), sample.rfind(b"\r"))
+        sample = sample[: line_end + line_end % 2]  # Whole characters, in UTF-16 too.
+    matches = from_bytes(sample, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
+    # Valid UTF-8 is no accident, however odd a table of digits looks as language.
+    match = min(matches, key=lambda match: match.encoding != "utf_8" or b"\0" in sample, default=None)
+    if match is None:
+        raise InputError(
+            f"{path} is not a table in a known format or encoding. Save it as CSV UTF-8 or xlsx, "
+            "or name its encoding, as in --encoding shift_jis."
+        )
+    return match.encoding
+
+
+def delimited_sheet(path: Path, file: TextIO, expected: Collection[str] | None) -> Sheet:
+    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
+    head = _from_start(file).read(_HEAD_CHARACTERS)
+    if "\0" in head:
+        raise InputError(f"{path} holds null bytes, so it is damaged or not a table. Save it as CSV UTF-8 or xlsx.")
+    separator = max(_SEPARATORS, key=lambda separator: _fit(head, separator, expected or ()))
+    sheet = sheet_of_rows(str(path), path.stem, _rows(path, _from_start(file), separator), expected)
+    if file.encoding.startswith("cp"):
+        return replace(sheet, remark=f"Text taken as {file.encoding} (if names look wrong, give --encoding)")
+    return sheet
+
+
+def _from_start(file: TextIO) -> TextIO:
+    """Rewind to the first character after any byte-order mark."""
+    file.seek(0)
+    if file.read(1) != "\ufeff":
+        file.seek(0)
+    return file
+
+
+def _fit(head: str, separator: str, expected: Collection[str]) -> tuple[int, int]:
+    reader = csv.reader(io.StringIO(head, newline=""), delimiter=separator, skipinitialspace=True)
+    rows = [row for row in islice(reader, HEAD_ROWS) if len(row) > 1]
+    if separator == " ":  # Titles hold spaces too, so a space separates only where it splits every row alike.
+        rows = rows if len({len(row) - (not row[-1]) for row in rows}) == 1 and len(rows) > 1 else []
+        return max((known_names(row, expected) for row in rows), default=0), min(len(rows), 1)
+    return max((known_names(row, expected) for row in rows), default=0), len(rows)
+
+
+def _rows(path: Path, file: TextIO, separator: str) -> Iterator[list[str]]:
+    # Strict, because a quote that is never closed would swallow the rows after it.
+    reader = csv.reader(file, delimiter=separator, skipinitialspace=True, strict=True)
+    rows_read = 0
+    try:
+        for row in reader:
+            rows_read += 1
+            yield row
+    except csv.Error as error:
+        raise InputError(
+            f"{path}, row {rows_read + 1}: a quotation mark is not closed, or text follows it ({error}). "
+            "Remove it, or save the file again from a spreadsheet."
+        ) from None
+
+
+def json_sheet(path: Path, file: TextIO) -> Sheet:
+    try:
+        records = [record for document in _documents(_from_start(file).read()) for record in _records(document)]
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}, line {error.lineno}, character {error.colno}: not JSON ({error.msg}).") from None
+    except RecursionError:
+        raise InputError(f"{path} is nested too deeply to be a list of trials.") from None
+    if not records or not all(isinstance(record, dict) for record in records):
+        raise InputError(f'{path} is not a list of trials, such as [{{"numerosity": 5, "response": 4}}].')
+    return sheet_of_frame(str(path), path.stem, pd.DataFrame(records, dtype=object))
+
+
+def _documents(content: str) -> Iterator[Any]:
+    """JSON values one after another, as servers append each participant's to one file."""
+    decoder, position = json.JSONDecoder(parse_int=str), 0
+    while (space := _SPACE.match(content, position)) and space.end() < len(content):
+        document, position = decoder.raw_decode(content, space.end())
+        yield document
+
+
+def _records(document: Any) -> list[Any]:
+    """The trials of a document; in {"participant": ..., "trials": [...]} each gets the outer fields too."""
+    if isinstance(document, list):
+        return document
+    for name in ("trials", "data"):
+        if isinstance(document, dict) and isinstance(document.get(name), list):
+            shared = {field: value for field, value in document.items() if field != name}
+            return [shared | record if isinstance(record, dict) else record for record in document[name]]
+    return [document]

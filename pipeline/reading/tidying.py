@@ -1,0 +1,128 @@
+"""From the table of text to tidy trials."""
+
+import numpy as np
+import pandas as pd
+
+from numerosity.errors import InputError
+from numerosity.reading import answers, durations, values
+from numerosity.reading.account import Account, file_numbers
+from numerosity.reading.cells import each, is_blank
+from numerosity.reading.limits import limit_trials
+from numerosity.reading.names import extra_role, key
+from numerosity.reading.repeats import refuse_repeated_rows
+from numerosity.reading.request import Request
+from numerosity.reading.trials import STANDARD_COLUMNS, label
+from numerosity.reading.wording import counted, some
+
+_SUMMARY_LABELS = {"total", "totals", "grand total", "sum", "mean", "average"}
+_FEWEST_ROWS_OF_A_COUNTER = 8
+
+
+def tidy(request: Request, account: Account) -> pd.DataFrame:
+    """The answered trials, indexed by their places in the files."""
+    rows = _with_a_stimulus(account.cells, account)
+    task = answers.tasks(rows, account)
+    rows = _apply_late_tests(rows, "task", task, account)
+    exposure = durations.seconds(rows, "duration_s", account)
+    rows = _apply_late_tests(rows, "duration_s", exposure, account)
+    rows = _apply_late_tests(rows, "duration_ms", (exposure * 1000).round(3), account)
+    count = _counts(rows, request, account)
+    account.leave_out(rows.index[count == 0], "its count is 0")
+    rows = rows[count > 0]
+    task = task.loc[rows.index]
+    columns = {
+        "participant": _participants(rows, account),
+        "task": task,
+        "numerosity": values.whole_numbers(rows, "numerosity", account, least=1),
+        "duration_s": exposure,
+        "count": count,
+        **answers.answers(rows, task, account),
+    }
+    trials = pd.DataFrame({name: columns[name].reindex(rows.index) for name in STANDARD_COLUMNS})
+    answered = answers.drop_unanswered(trials, account)
+    refuse_repeated_rows(answered, account)
+    if not request.options.allow_missing:
+        answers.refuse_many_missing(trials, answered, account)
+    if answered.empty:
+        raise InputError(
+            f"There are no trials in {some(plan.name for plan in account.plans)}. {' '.join(account.notes)}"
+        )
+    durations.require_throughout(answered["duration_s"], account)
+    account.refuse(
+        answered["duration_2_s"].notna() & answered["duration_s"].isna(),
+        "numerosity_2",
+        "has an exposure, but the first display has none. Give it too, as in --set duration_ms=150.",
+    )
+    return answered
+
+
+def add_extras(trials: pd.DataFrame, request: Request, account: Account) -> pd.DataFrame:
+    """Add the covariates and the column of --by."""
+    trials = trials.copy(deep=False)
+    for name in request.extras:
+        role = extra_role(name)
+        if role in STANDARD_COLUMNS:
+            trials[name] = trials[role]
+        else:
+            trials[name] = values.covariate(account.cells.loc[trials.index, [role]], role, account)
+    return trials
+
+
+def _with_a_stimulus(rows: pd.DataFrame, account: Account) -> pd.DataFrame:
+    blank = each(rows["numerosity"], is_blank, bool)
+    others = rows[blank]
+    answered = np.zeros(len(others), dtype=bool)
+    for role in others.columns.intersection(["response", "correct", "chose"]):
+        answered |= ~each(others[role], is_blank, bool)
+    account.leave_out(others.index[~answered], "no numerosity, so not a trial")
+    account.leave_out(others.index[answered], "a response but no numerosity")
+    return rows[~blank]
+
+
+def _apply_late_tests(rows: pd.DataFrame, name: str, known: pd.Series, account: Account) -> pd.DataFrame:
+    """Apply the tests of --keep on a column that the file did not have under that name."""
+    tests = dict.fromkeys(test for plan in account.plans for test in plan.keep_when_tidy if key(test.name) == name)
+    for test in tests:
+        passes = test.passes(each(known.loc[rows.index], label, object))
+        for file, dropped in enumerate(np.bincount(file_numbers(rows), ~passes)):
+            account.count_out(file, int(dropped), f"not selected by {test}")
+        rows = rows[passes]
+    return rows
+
+
+def _participants(rows: pd.DataFrame, account: Account) -> pd.Series:
+    labels = rows["participant"]
+    account.refuse(
+        labels == "",
+        "participant",
+        "names no participant. Fill it in on every trial, or give --set participant=NAME if all are one person's.",
+    )
+    summary = values.read(labels, lambda name: name.casefold().rstrip(":") in _SUMMARY_LABELS, bool)
+    account.refuse(
+        ~labels[summary].duplicated(keep=False), "participant", "looks like a row of totals. Remove the row."
+    )
+    return labels
+
+
+def _counts(rows: pd.DataFrame, request: Request, account: Account) -> pd.Series:
+    count = pd.Series(1.0, rows.index)
+    counting = rows[account.rows_with("count", rows)]
+    if counting.empty:
+        return count
+    given = values.whole_numbers(counting, "count", account, least=0)
+    account.refuse(given.isna(), "count", "does not say how many trials the row stands for. Write 0 for none.")
+    if "count" not in request.columns | request.constants and len(given) >= _FEWEST_ROWS_OF_A_COUNTER:
+        numbers_rows = (given.diff() == 1).mean() > 0.8
+        if numbers_rows or given.equals(values.numbers(counting, "numerosity", account)):
+            account.refuse(
+                given.head(1).notna(),
+                "count",
+                f"begins a column that {'numbers the rows' if numbers_rows else 'repeats the numerosity'}, but count "
+                "means how many identical trials a row stands for. If each row is one trial, give --set count=1; "
+                "otherwise confirm it with --column count=count.",
+            )
+    count[given.index] = given
+    limit_trials(count.sum(), "The column count says how many trials a row stands for; if it does not, --set count=1.")
+    if (given != 1).any():
+        account.note(f"By the column count, {counted(len(count), 'row')} stand for {counted(count.sum(), 'trial')}.")
+    return count
