@@ -34,6 +34,7 @@ class Plan:
         self.name, self.titles = sheet.name, sheet.titles
         self.layout = recognise(sheet.titles)
         self._request = request
+        self._set_task = plain(request.constants.get("task", ""))
         self._positions = defaultdict(list)
         for position, title in enumerate(sheet.titles):
             self._positions[key(title)].append(position)
@@ -81,7 +82,7 @@ class Plan:
                 "give the columns by position, as in --no-header --column numerosity=1 --column response=2."
             )
         free = [title for position, title in enumerate(self.titles) if position not in self.origins.values()]
-        likely = [*usual_names(role, free), *nearest(role, free), "NAME"][0]
+        likely = [*usual_names(role, free), *nearest(role, (t for t in free if key(t) not in ROLES)), "NAME"][0]
         return InputError(
             f"{self.name} has no column {role}. Say which holds it, as in {option('--column', f'{role}={likely}')}."
             f"{more} Its columns are: {some(filled, 40)}."
@@ -124,8 +125,7 @@ class Plan:
 
     def _is_open(self, role: str) -> bool:
         same = next((names for names in DURATIONS.values() if role in names), (role,))
-        task = plain(self._request.constants.get("task", ""))
-        of_other_task = task in TASK_ROLES and role not in TASK_ROLES[task]
+        of_other_task = self._set_task in TASK_ROLES and role not in TASK_ROLES[self._set_task]
         if of_other_task and any(role in roles for roles in TASK_ROLES.values()):
             return False
         return not any(name in self.origins for name in same)
@@ -133,7 +133,9 @@ class Plan:
     def _require_roles(self) -> None:
         if "numerosity" not in self.origins:
             raise self.lacks("numerosity")
-        if not self.origins.keys() & {"response", "change", "numerosity_2"}:
+        if self._set_task in TASK_ROLES and TASK_ROLES[self._set_task][0] not in self.origins:
+            raise self.lacks(TASK_ROLES[self._set_task][0])
+        if not self.origins.keys() & {roles[0] for roles in TASK_ROLES.values()}:
             raise self.lacks(
                 "response",
                 " (Localization needs change and correct instead; discrimination, numerosity_2 and correct.)",

@@ -151,6 +151,12 @@ class Gatherer:
             for plan in (plan for plan in without if role in plan.origins):
                 message = f"Warning: {role} is taken from {plan.describe(role)}, as there is no column {names}, in"
                 self._account.note(message, plan.name)
+        scored = self._request.columns.keys() & {"correct", "chose"}
+        if scored and not any(plan.origins.keys() & {"change", "numerosity_2"} for plan in plans):
+            raise InputError(
+                f"--column {min(scored)} belongs to localization, which also needs change, or to discrimination, "
+                "which also needs numerosity_2. Give that with --column or --set, as in --set numerosity_2=13."
+            )
         for test in self._request.keep:
             if test.relation == "!=" and test in self._passed - self._failed:
                 self._account.note(f"Warning: {test} leaves out nothing. Is the value spelled as in the file?")

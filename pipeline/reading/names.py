@@ -13,6 +13,7 @@ DURATIONS = {
     "duration_2_s": ("duration_2_s", "duration_2_ms", "duration_2"),
 }
 ROLES = (*STANDARD_COLUMNS, *DURATIONS["duration_s"][1:], *DURATIONS["duration_2_s"][1:], "simulated")
+# The first of each marks its task.
 TASK_ROLES = {
     "estimation": ("response",),
     "localization": ("change", "correct"),

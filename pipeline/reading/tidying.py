@@ -110,7 +110,11 @@ def _counts(rows: pd.DataFrame, request: Request, account: Account) -> pd.Series
     if counting.empty:
         return count
     given = values.whole_numbers(counting, "count", account, least=0)
-    account.refuse(given.isna(), "count", "does not say how many trials the row stands for. Write 0 for none.")
+    account.refuse(
+        given.isna(),
+        "count",
+        "does not say how many trials the row stands for. If each row is one trial, give --set count=1.",
+    )
     if "count" not in request.columns | request.constants and len(given) >= _FEWEST_ROWS_OF_A_COUNTER:
         numbers_rows = (given.diff() == 1).mean() > 0.8
         if numbers_rows or given.equals(values.numbers(counting, "numerosity", account)):

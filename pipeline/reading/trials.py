@@ -44,7 +44,7 @@ class Trials:
     def of(cls, table: pd.DataFrame, simulated: bool = False) -> Self:
         """Wrap a tidy, trusted table without checks, adding the standard columns that it lacks."""
         absent = {name: blank for name, blank in STANDARD_COLUMNS.items() if name not in table}
-        table = table.reset_index(drop=True).assign(**absent).fillna({"change": ""})
+        table = table.reset_index(drop=True).assign(**absent).astype({"change": "str"}).fillna({"change": ""})
         if "task" in absent:
             table["task"] = np.select(
                 [table["change"] != "", table["numerosity_2"].notna()], ["localization", "discrimination"], "estimation"

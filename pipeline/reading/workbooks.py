@@ -36,7 +36,10 @@ def _filled_sheets(path: Path) -> dict[str, list[Row]]:
                 limit_bytes(sum(part.file_size for part in archive.infolist()), f"{path}, unpacked")
         # From an open file, so that the format is told by the content and not by the suffix.
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-            sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
+            sheets = {
+                name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+                for name in book.sheet_names
+            }
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
             f"{path} cannot be opened as a workbook ({error}). It may be damaged, locked by a password, "

@@ -1,0 +1,39 @@
+import pytest
+
+from numerosity import InputError
+from numerosity.reading import read_trials
+from numerosity.reading.options import ReadOptions
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(content, name="trials.csv"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def read(write):
+    """Read data, or the content of a file."""
+
+    def read(data, cells=49, responses=None, covariates=(), **options):
+        data = write(data) if isinstance(data, str | bytes) else data
+        return read_trials(data, ReadOptions.of(**options), cells=cells, responses=responses, covariates=covariates)
+
+    return read
+
+
+@pytest.fixture
+def refusal(read):
+    """The message with which data are refused."""
+
+    def refusal(data, **options):
+        with pytest.raises(InputError) as error:
+            read(data, **options)
+        return str(error.value)
+
+    return refusal
