@@ -3,11 +3,19 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from numerosity.models.parameters import Parameter, Prior
+
+
+class Draws(NamedTuple):
+    """States of the posterior, after any leading axes such as chain and draw."""
+
+    group: np.ndarray  # beta, sigmas and correlations
+    theta: np.ndarray  # (column, participant)
+    log_likelihood: np.ndarray  # of each participant
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,32 @@ __version__ = "0.1.0"
 
 # Loaded on first use, so that `numerosity --help` and `check` do not wait for PyMC.
 _HOMES = {
+    "ConvergenceWarning": "errors",
     "InputError": "errors",
+    "Fit": "fitting.result",
+    "Observer": "models.observer",
+    "Parameter": "models.parameters",
+    "BlockedMetropolis": "sampling.blocked",
+    "normal_mass": "models.observer",
+    "register": "registry",
+    "list_models": "registry",
+    "fit": "fitting.run",
+    "report": "fitting.run",
+    "load": "fitting.result",
+    "predict": "prediction",
+    "precompute": "prediction",
+    "simulate": "simulation",
+    "compare": "comparison",
+    "place": "placement",
+    "calibrate": "studies.calibration",
+    "design": "studies.planning",
     "check": "reading",
     "clm": "enumeration",
+    "mle": "maximum_likelihood.run",
+    "recover": "studies.recovery",
+    "reproduce": "reproduction.run",
+    "psychophysics": "perception.curves",
+    "discrimination_curves": "perception.curves",
 }
 __all__ = list(_HOMES)
 

@@ -15,7 +15,7 @@ from numerosity.reading.limits import MOST_PARTICIPANTS, MOST_TRIALS
 from numerosity.reading.trials import STANDARD_COLUMNS, Trials
 from numerosity.settings import ModelOptions, Settings
 
-_SPLIT = BeforeValidator(
+SPLIT_AT_COMMAS = BeforeValidator(
     lambda given: [x.strip() for x in given.split(",")] if isinstance(given, str) else np.ravel(given).tolist()
 )
 _REPEATS = {name: experiment.repeats for name, experiment in published.EXPERIMENTS.items()} | {
@@ -29,12 +29,12 @@ class DesignOptions(Options):
     experiment: Literal["exp1", "exp2", "exp3", "estimation", "localization", "discrimination"]
     participants: int = Field(published.PARTICIPANTS, ge=1, le=MOST_PARTICIPANTS)
     numerosities: WholeNumbers = ()
-    durations_ms: Annotated[tuple[PositiveFloat, ...], _SPLIT, Field(min_length=1)] = published.DURATIONS_MS
+    durations_ms: Annotated[tuple[PositiveFloat, ...], SPLIT_AT_COMMAS, Field(min_length=1)] = published.DURATIONS_MS
     repeats: PositiveInt | None = None
     standard: PositiveInt = 8
     standard_ms: PositiveFloat | None = None
-    within: Pairs[Annotated[tuple[str, ...], _SPLIT]] = Field(default_factory=dict)
-    between: Pairs[Annotated[tuple[str, ...], _SPLIT]] = Field(default_factory=dict)
+    within: Pairs[Annotated[tuple[str, ...], SPLIT_AT_COMMAS]] = Field(default_factory=dict)
+    between: Pairs[Annotated[tuple[str, ...], SPLIT_AT_COMMAS]] = Field(default_factory=dict)
     truth: Pairs[float] = Field(default_factory=dict)
 
 

@@ -73,6 +73,17 @@ class Effect:
             for slope in self._columns(within, people)
         }
 
+    def contrasts(self) -> dict[str, tuple[dict[str, float], dict[str, float]]]:
+        """For each comparison, the values of the main-effect columns on its two sides. Other columns are 0 there."""
+        found = {}
+        for factor in self.factors.values():
+            names = [f"{factor.column}={level}" for level in factor.levels]
+            at = {side: {name: (name == side) - self._centres[name] for name in names[1:]} for side in names}
+            found |= {f"{name} vs {factor.levels[0]}": (at[name], at[names[0]]) for name in names[1:]}
+            if not names:
+                found[f"{factor.name} +{factor.sd:.3g} (1 sd)"] = ({factor.name: 1.0}, {})
+        return found
+
     def _columns(self, term: tuple[str, ...], table: pd.DataFrame) -> dict[str, np.ndarray]:
         columns = {"": np.ones(len(table))}
         for factor in term:

@@ -1,6 +1,8 @@
 """Packing trials for the compiled probability code, and calling it."""
 
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -84,6 +86,23 @@ class Likelihood:
     def by_trial(self, theta: np.ndarray) -> np.ndarray:
         """The probability of one trial of each row of the table."""
         return self.by_row(theta)[..., self.row_of_trial]
+
+    def by_row_in_parts(self, thetas: np.ndarray, most_values: int = 10_000_000) -> Iterator[tuple[slice, np.ndarray]]:
+        """`by_row` for one stretch of rows after another, which bounds the memory that many draws take."""
+        packed, thetas = self.packed, np.require(thetas, float, ["C", "W"])
+        starts = packed.runs[:, 0]
+        cuts = np.searchsorted(starts, np.arange(0, starts[-1], max(most_values // len(thetas), 1)))
+        for first, last in pairwise(np.unique([*cuts, len(starts) - 1])):
+            rows = slice(starts[first], starts[last])
+            part = packed._replace(
+                first_run=np.clip(packed.first_run, first, last) - first,
+                runs=packed.runs[first : last + 1] - [rows.start, 0, 0, 0],
+                durations=packed.durations[first:last],
+                outcome=packed.outcome[rows],
+                guess=packed.guess[rows],
+                comparison=packed.comparison[rows],
+            )
+            yield rows, evaluate_many(part, thetas, workspace(part), True)
 
     def gradient(self, theta: np.ndarray, row_weights: np.ndarray) -> np.ndarray:
         """The gradient of the weighted sum of rows' log-probabilities.

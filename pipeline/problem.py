@@ -1,6 +1,7 @@
 """A set of trials joined to a model: its observer, its population and its likelihood."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -204,5 +205,24 @@ class Problem:
                 raise InputError(f"The prior of {name} must be one of: {', '.join(families)}.")
         return priors
 
-    def with_trials(self, table: pd.DataFrame, *, simulated: bool) -> "Problem":
-        return Problem(replace(self.trials, table=table, simulated=simulated), self.options, self.observer)
+    def for_newcomer(self, trials: Trials) -> tuple["Problem", Population]:
+        """One more person's own problem, with no group level, and this population as it applies to that person."""
+        alone = copy(self)
+        vars(alone).pop("likelihood", None)
+        alone.trials, columns = trials, self.population.columns
+        if trials.tasks != self.trials.tasks:
+            raise InputError(f"{trials.participants[0]} must do the group's tasks: {' and '.join(self.trials.tasks)}.")
+        for task in trials.tasks:
+            own, groups = alone.durations(task), self.durations(task)
+            if len(own) < min(len(groups), 2) or (len(groups) == 1 and list(own) != list(groups)):
+                needed = (
+                    f"the group's duration, {groups[0]:g} s"
+                    if len(groups) == 1
+                    else "several durations, as the group had"
+                )
+                raise InputError(f"To be compared with the group, {trials.participants[0]} needs {needed}.")
+        alone._check_trials()
+        means = tuple(map(Coefficient, range(len(columns))))
+        alone.population = Population(trials.participants, columns, means, np.ones((len(columns), 1)))
+        alone.priors = {variable.name: self.priors[variable.name] for variable in alone.population.group_variables}
+        return alone, replace(self.population, design=self._layout(trials.table.iloc[:1])[2])

@@ -46,6 +46,20 @@ def find_observer(model: str) -> Observer:
     return known.get(model) or known[model.casefold()]
 
 
+def registered_observer(name: str) -> Observer:
+    """The observer of a saved fit. Opening a fit never runs a file that the fit itself names."""
+    if name not in OBSERVERS | _own:
+        raise InputError(
+            f"This fit is of the observer {name!r}, which is not built in. Name its file with --observer FILE.py, "
+            "or in Python call numerosity.register first."
+        )
+    return (OBSERVERS | _own)[name]
+
+
+def is_built_in(observer: Observer) -> bool:
+    return observer.name in OBSERVERS
+
+
 def list_models() -> pd.DataFrame:
     """Each observer's name, tasks, parameters, description and source."""
     return pd.DataFrame(

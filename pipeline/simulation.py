@@ -40,14 +40,19 @@ def simulate(experiment: str, out: str | Path | None = None, **options: Any) -> 
         "participants": {"participant": population.participants}
         | {name: values.tolist() for name, values in population.labelled_theta(theta).items()},
     }
-    tidy = table.drop(columns="count").replace({"change": {"": None}}).dropna(axis=1, how="all")
-    whole = [name for name in ("response", "correct", "numerosity_2", "chose") if name in tidy]
-    tidy = tidy.astype(dict.fromkeys(whole, "Int64")).assign(simulated=True)
+    tidy = as_file(table)
     if out is not None:
         _write(tidy, truth, Path(out))
         say(f"Wrote {len(tidy):,} simulated trials to {out}, and the true parameters to {truth_path(out)}.")
     tidy.attrs["truth"] = json.dumps(truth)
     return tidy
+
+
+def as_file(table: pd.DataFrame) -> pd.DataFrame:
+    """Simulated trials as a researcher's file would hold them, and labelled."""
+    tidy = table.drop(columns="count").replace({"change": {"": None}}).dropna(axis=1, how="all")
+    whole = [name for name in ("response", "correct", "numerosity_2", "chose") if name in tidy]
+    return tidy.astype(dict.fromkeys(whole, "Int64")).assign(simulated=True)
 
 
 def truth_path(trials_file: str | Path) -> Path:

@@ -11,7 +11,20 @@ from numerosity.errors import InputError
 
 _HOMES = {
     "check": "reading",
+    "fit": "fitting",
+    "report": "fitting",
+    "compare": "fitting",
+    "place": "fitting",
+    "models": "modelling",
+    "predict": "modelling",
+    "precompute": "modelling",
+    "simulate": "modelling",
+    "calibrate": "studies",
+    "design": "studies",
     "clm": "enumeration",
+    "mle": "paper",
+    "recover": "paper",
+    "reproduce": "paper",
 }
 
 

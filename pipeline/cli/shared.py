@@ -1,10 +1,12 @@
 """Options that several commands take."""
 
-import sys
+import io
 from collections.abc import Callable
 from typing import Any
 
 import click
+
+import numerosity
 
 
 def _together(*options: Any) -> Callable[[Any], Any]:
@@ -23,7 +25,14 @@ def _flag(name: str, help: str) -> Any:
 
 out_option = click.option("--out", required=True, type=click.Path(), metavar="DIR", help="The folder for the results.")
 seed_option = click.option("--seed", type=int, help="The same seed gives the same results.  [default: 1]")
-observer_option = click.option("--observer", multiple=True, metavar="FILE.py", help="A file with your own observer.")
+observer_option = click.option(
+    "--observer",
+    multiple=True,
+    metavar="FILE.py",
+    expose_value=False,
+    callback=lambda context, option, files: [numerosity.register(file) for file in files],
+    help="A file with your own observer.",
+)
 scene_options = _together(
     click.option("--cells", type=int, help="Cells in the grid, up to 400.  [default: 49]"),
     click.option("--loss", type=click.Choice(["proportion", "absolute"]), help="[default: proportion]"),
@@ -43,6 +52,10 @@ model_options = _together(
     click.option("--effect", multiple=True, metavar="FORMULA", help="Predict a parameter: 'a ~ load + group + age'."),
     click.option("--prior", multiple=True, metavar="NAME=PRIOR", help="Change a prior: 'mu_a=Normal(30, 10)'."),
     click.option("--settings", type=click.Path(), metavar="FILE.toml", help="Read options from a file; others win."),
+)
+sampler_options = _together(
+    click.option("--sampler", type=click.Choice(["blocked", "nuts", "metropolis"]), help="[default: blocked]"),
+    click.option("--budget", type=int, help="The most steps that a chain may take.  [default: 300000 for blocked]"),
 )
 experiment_argument = click.argument(
     "experiment",
@@ -72,4 +85,7 @@ study_options = _together(
 def print_table(table: Any, *, simulated: bool = False) -> None:
     from numerosity.outputs import write_csv
 
-    write_csv(table, sys.stdout, simulated=simulated)
+    text = io.StringIO()
+    write_csv(table, text, simulated=simulated)
+    # As bytes, so that the file is UTF-8 whatever the terminal's encoding.
+    click.echo(text.getvalue().encode(), nl=False)

@@ -7,12 +7,12 @@ import numpy as np
 import pymc as pm
 from pymc.step_methods.compound import BlockedStep
 
-from numerosity.models.population import Population
+from numerosity.models.population import Draws, Population
 from numerosity.models.probability import workspace
 from numerosity.sampling.compiled_prior import PRIOR, compiled_prior
 from numerosity.sampling.model import Hierarchy
 from numerosity.sampling.moves import Layout, Tuning, new_chain, run_sweeps
-from numerosity.sampling.warm_up import Draws, first_tuning, retune
+from numerosity.sampling.warm_up import first_tuning, retune
 
 WARM_UP_WINDOWS = (20, 30, 50, 60, 120)
 _ADAPTATION_RATE = 0.15

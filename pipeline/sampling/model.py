@@ -9,6 +9,7 @@ import pymc as pm
 import pytensor.tensor as pt
 from pymc.distributions.transforms import Interval, log
 from pymc.logprob.abstract import _logprob
+from pytensor.compile.mode import Mode
 from pytensor.gradient import grad_not_implemented
 from pytensor.graph.basic import Apply
 from pytensor.graph.op import Op
@@ -22,6 +23,7 @@ from numerosity.problem import Problem
 
 # The Ops below spend their time in compiled code of their own, so PyTensor's warning about them would mislead.
 warnings.filterwarnings("ignore", message="Numba will use object mode to run (TrialLog|answer_rv)")
+_UNCOMPILED = Mode(linker="py", optimizer=None)
 
 
 class Hierarchy(pm.Model):
@@ -43,7 +45,7 @@ class Hierarchy(pm.Model):
         with self:
             variables = population.group_variables
             parts = [_group_variable(variable, problem.priors[variable.name]) for variable in variables]
-            theta = _theta(population, flat_group(variables, parts))
+            theta = _theta(population, _flat_group(variables, parts))
             for variable in population.participant_variables:
                 value = pt.moveaxis(theta[variable.places], -1, 0)
                 inverse = {"identity": pt.identity, "log": pt.exp, "logit": pt.sigmoid}[variable.parameter.link]
@@ -128,7 +130,7 @@ class TrialLogProbabilityGradient(Op):
         outputs[0][0] = likelihood.gradient(theta, np.bincount(rows, cotangent))
 
 
-def flat_group(variables: list[Variable], parts: list[Any]) -> Any:
+def _flat_group(variables: list[Variable], parts: list[Any]) -> Any:
     """The group's vector from its named parts."""
     order = np.argsort(np.concatenate([variable.places.ravel() for variable in variables]))
     return pt.concatenate([part.ravel() for part in parts])[order]
@@ -137,11 +139,10 @@ def flat_group(variables: list[Variable], parts: list[Any]) -> Any:
 def _group_variable(variable: Variable, prior: Prior) -> Any:
     # The blocked step counts on these transforms, whatever the prior.
     transform = {"mean": None, "spread": log, "correlation": Interval(-1, 1)}[variable.kind]
-    arguments = prior.arguments | ({"lower": -1.0, "upper": 1.0} if variable.kind == "correlation" else {})
     start = {"mean": variable.parameter.typical[0], "spread": variable.parameter.typical[1], "correlation": 0.0}
     return getattr(pm, prior.family)(
         variable.name,
-        **{name: np.float64(value) for name, value in arguments.items()},
+        **_arguments(variable, prior),
         shape=variable.places.shape,
         dims=tuple(variable.coords) or None,
         default_transform=transform,
@@ -149,6 +150,31 @@ def _group_variable(variable: Variable, prior: Prior) -> Any:
             variable.places.shape, 0.0 if variable.name.startswith("beta_") else start[variable.kind], float
         ),
     )
+
+
+def _arguments(variable: Variable, prior: Prior) -> dict[str, np.float64]:
+    limits = {"lower": -1, "upper": 1} if variable.kind == "correlation" else {}
+    return {name: np.float64(value) for name, value in (prior.arguments | limits).items()}
+
+
+def _distribution(problem: Problem, variable: Variable) -> Any:
+    prior = problem.priors[variable.name]
+    return getattr(pm, prior.family).dist(**_arguments(variable, prior), shape=variable.places.size)
+
+
+def log_prior(problem: Problem, group: np.ndarray) -> np.ndarray:
+    """The prior's log-density at each draw of the group."""
+    terms = [
+        pm.logp(_distribution(problem, variable), group[..., variable.places.ravel()]).sum(axis=-1)
+        for variable in problem.population.group_variables
+    ]
+    return pt.add(*terms).eval(mode=_UNCOMPILED)
+
+
+def draw_from_prior(problem: Problem, count: int, rng: np.random.Generator) -> np.ndarray:
+    variables = problem.population.group_variables
+    group = _flat_group(variables, [_distribution(problem, variable) for variable in variables])
+    return pm.draw(group, count, random_seed=rng, mode=_UNCOMPILED)
 
 
 def _theta(population: Population, group: Any) -> Any:

@@ -1,25 +1,15 @@
 """Learning the blocked sampler's proposals from a window of warm-up draws."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from numerosity.models.population import Population
+from numerosity.models.population import Draws, Population
 from numerosity.sampling.moves import MOST_BLOCK_RATE, Tuning
 
-_ARCHIVE = 64
+_ARCHIVE = 128
 _MOST_ROUNDS = 200
 _MOST_FITTED_DRAWS = 600
 _TARGET_SWEEPS_PER_DRAW = 3
 _PARTICIPANTS_AT_ONCE = 200
-
-
-class Draws(NamedTuple):
-    """States of the posterior, after any leading axes. The group's sigmas and correlations are untransformed."""
-
-    group: np.ndarray
-    theta: np.ndarray
-    log_likelihood: np.ndarray  # of each participant
 
 
 def first_tuning(population: Population, rng: np.random.Generator) -> Tuning:
@@ -100,11 +90,11 @@ def _share_effort(tuning: Tuning, chains: Draws, thinning: int) -> Tuning:
     updates = np.zeros(len(tuning.by_effort))
     for size in tuning.round_sizes:
         updates[tuning.by_effort[:size]] += 1
-    group = (1 + thinning * _excess_autocorrelation(chains.group)) / _TARGET_SWEEPS_PER_DRAW
+    group = (1 + thinning * excess_autocorrelation(chains.group)) / _TARGET_SWEEPS_PER_DRAW
     slowness = np.array([np.mean(group[start:stop] ** 2) ** 0.5 for start, stop in tuning.blocks])
     # Participants inherit the group's autocorrelation, and more updates of their own would not remove it.
     target = _TARGET_SWEEPS_PER_DRAW * np.clip(slowness[0] if len(slowness) else 1, 1, 2)
-    excess = np.array([_excess_autocorrelation(column) for column in np.moveaxis(chains.theta, 2, 0)]).max(axis=0)
+    excess = np.array([excess_autocorrelation(column) for column in np.moveaxis(chains.theta, 2, 0)]).max(axis=0)
     rounds = np.clip(np.round(updates * (1 + thinning * excess) / (2 * target)), 1, _MOST_ROUNDS)
     rounds = np.ceil(rounds * min(1, (_MOST_ROUNDS + 6 * len(rounds)) / rounds.sum()))
     return tuning._replace(
@@ -114,7 +104,7 @@ def _share_effort(tuning: Tuning, chains: Draws, thinning: int) -> Tuning:
     )
 
 
-def _excess_autocorrelation(values: np.ndarray) -> np.ndarray:
+def excess_autocorrelation(values: np.ndarray) -> np.ndarray:
     """The autocorrelation time less 1, roughly, along (chain, draw). Chains that stay apart count as slow."""
     centred = values - values.mean(axis=(0, 1))
     variance = (centred**2).mean(axis=(0, 1)) + 1e-300

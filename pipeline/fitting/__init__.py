@@ -1,0 +1,1 @@
+"""`fit`: from trials to a saved, summarised posterior."""

@@ -1,0 +1,106 @@
+"""The report's posterior predictive checks: statistics of the trials, against those of simulated repeats."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.ticker import MaxNLocator
+
+from numerosity.fitting.result import Fit
+from numerosity.predictive import draw_answers, observed_answers, one_row_a_trial
+from numerosity.reading.trials import label
+from numerosity.reporting.page import COLOURS, Page, panels
+
+_REPEATS, _FEWEST_REPEATS, _MOST_ANSWERS = 200, 40, 6_000_000
+_MOST_LINES = 6
+_KEY = "Points are the data. Lines and bands are the mean and 95% range of the model's repeats of the experiment."
+
+
+def add_predictive_checks(page: Page, fit: Fit) -> None:
+    table = one_row_a_trial(fit.trials.table)
+    repeats = max(_FEWEST_REPEATS, min(_REPEATS, _MOST_ANSWERS // len(table)))
+    drawn = draw_answers(fit.problem, table, fit.some_thetas(repeats), np.random.default_rng(fit.run["seed"]))
+    everything = np.vstack([observed_answers(table).astype(np.int16), drawn])
+    for task in fit.trials.tasks:
+        mine = (table["task"] == task).to_numpy()
+        rows, answers = table[mine], everything[:, mine]
+        _add_figure(page, task, task, rows, answers, _exposures(rows["duration_s"]))
+        columns = {f.column for effect in fit.problem.effects.values() for f in effect.factors.values() if f.levels}
+        for number, column in enumerate(sorted(columns - {"duration_s", "numerosity", "change"}), start=1):
+            levels = pd.Categorical(rows[column].map(lambda value, column=column: f"{column} = {label(value)}"))
+            _add_figure(page, f"{task}_condition_{number}", task, rows, answers, levels)
+
+
+def _add_figure(
+    page: Page, name: str, task: str, rows: pd.DataFrame, answers: np.ndarray, lines: pd.Categorical
+) -> None:
+    """`answers` is along (repeat, trial), with the real ones first."""
+    shown, every = rows["numerosity"].to_numpy(), np.ones(len(rows), bool)
+    across = "Items shown"
+    if task == "estimation":
+        views = [
+            ("", "Mean estimate", every, answers),
+            ("", "SD of estimates", every, answers),
+            ("", "Proportion exact", every, answers == shown),
+        ]
+    elif task == "localization":
+        views = [
+            (f"A cell {change}s", "Proportion correct", (rows["change"] == change).to_numpy(), answers)
+            for change in sorted(rows["change"].unique())
+        ]
+    else:
+        other = rows["numerosity_2"].to_numpy(int)
+        correct = answers == np.where(shown > other, 1, 2)
+        views = [
+            ("", "Proportion choosing the first", every, answers == 1),
+            ("", "Proportion correct", shown != other, correct),
+        ]
+        across = f"Items in the first display, against {other[0]}"
+        if len(set(other)) > 1:
+            shown, across = np.round(np.log2(shown / other) * 5) / 5, "Ratio of the first display to the second (log 2)"
+    figure, axes = panels(len(views), height=3.1)
+    misses = total = 0
+    for axis, (title, measure, mine, values) in zip(axes, views, strict=True):
+        for line, text in enumerate(lines.categories):
+            some = mine & (lines.codes == line)
+            if some.any():
+                outside = _draw_line(axis, shown[some], values[:, some], measure.startswith("SD"), line, text)
+                misses, total = misses + outside.sum(), total + len(outside)
+        axis.set(title=title, xlabel=across, ylabel=measure)
+        axis.xaxis.set_major_locator(MaxNLocator(8, integer=shown.dtype.kind == "i"))
+        if measure.startswith("Proportion"):
+            axis.set_ylim(-0.02, 1.02)
+        if measure == "Mean estimate":
+            axis.axline((shown.min(), shown.min()), slope=1, color="0.7", linewidth=0.7, linestyle=":", zorder=0)
+    if len(lines.categories) > 1:
+        axes[0].legend()
+    verdict = (
+        f"{misses} of {total} points lie outside their bands, where a true model would leave about {0.05 * total:.0f}."
+    )
+    page.figure(name, figure, f"{task.capitalize()}. {_KEY} {verdict}")
+
+
+def _draw_line(axis: Any, x: np.ndarray, values: np.ndarray, spread: bool, line: int, text: str) -> np.ndarray:
+    """Draw one condition, and return which of its points lie outside the band."""
+    places = np.unique(x)
+    statistic = np.array([(np.std if spread else np.mean)(values[:, x == place], axis=1) for place in places])
+    observed, repeats = statistic[:, 0], statistic[:, 1:]
+    low, high = np.quantile(repeats, [0.025, 0.975], axis=1)
+    colour = COLOURS[line % len(COLOURS)]
+    # A line across a wide gap would suggest predictions where nothing was shown.
+    gaps = np.diff(places)
+    for part in np.split(np.arange(len(places)), np.flatnonzero(gaps > 4 * np.median(gaps)) + 1 if len(gaps) else []):
+        axis.fill_between(places[part], low[part], high[part], color=colour, alpha=0.2, linewidth=6 * (len(part) == 1))
+        axis.plot(places[part], repeats[part].mean(axis=1), color=colour, linewidth=1)
+    axis.plot(places, observed, "o", color=colour, markersize=3.5, label=text)
+    return (observed < low) | (observed > high)
+
+
+def _exposures(seconds: pd.Series) -> pd.Categorical:
+    """Each duration as its own line, or many of them in thirds."""
+    if seconds.isna().all():
+        return pd.Categorical(["all trials"] * len(seconds))
+    if seconds.nunique() <= _MOST_LINES:
+        return pd.Categorical(seconds).rename_categories(lambda value: f"{1000 * value:.10g} ms")
+    thirds = pd.Categorical(pd.qcut(1000 * seconds, 3, duplicates="drop", precision=6))
+    return thirds.rename_categories(lambda part: f"{part.left:.6g} to {part.right:.6g} ms")

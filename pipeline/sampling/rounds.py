@@ -1,0 +1,142 @@
+"""Running the blocked step's chains on threads, in growing rounds, until they converge or the budget ends."""
+
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from numerosity.fitting.summary import LIMITS, Summary, diagnose, passes
+from numerosity.messages import progress
+from numerosity.models.population import Draws
+from numerosity.sampling.blocked import WARM_UP_WINDOWS, BlockedMetropolis
+from numerosity.sampling.model import Hierarchy
+from numerosity.sampling.warm_up import excess_autocorrelation, retune
+
+CHAINS = 4
+DRAWS = 1000
+DEFAULT_BUDGET = 300_000
+_PAPER_CHAINS, _PAPER_STEPS, _PAPER_BURN_IN, _PAPER_THINNING = 2, 50_000, 0.2, 10
+_ROWS_BETWEEN_CHECKS = 5_000_000
+
+
+class Sample(NamedTuple):
+    draws: Draws
+    summary: Summary
+    details: dict[str, Any]
+
+
+class Chains:
+    """One step object a chain. The draws depend on the seed alone, never on the number of cores."""
+
+    def __init__(self, model: Hierarchy, count: int, seed: int, cores: int) -> None:
+        streams = np.random.default_rng(seed).spawn(count)
+        self.steps = [BlockedMetropolis(model=model, rng=stream) for stream in streams]
+        self.cores, self.rows = cores, len(model.answers.likelihood.weights)
+        self.sweeps, self.seconds = 0, 0.0
+        with progress("Preparing the sampler (the first run compiles it)"):
+            for step in self.steps:
+                step.compile()
+
+    def advance(self, draws: int, thinning: int, report: Callable[[str], None]) -> Draws:
+        started, stop = time.perf_counter(), threading.Event()
+        at_once = max(1, _ROWS_BETWEEN_CHECKS // (self.rows * thinning))
+        kept = Draws(*(np.empty((len(self.steps), draws, *part.shape[1:])) for part in self.steps[0].advance(0)))
+        done = [0] * len(self.steps)
+
+        def run(chain: int) -> None:
+            while done[chain] < draws and not stop.is_set():
+                some = self.steps[chain].advance(min(at_once, draws - done[chain]), thinning)
+                for whole, part in zip(kept, some, strict=True):
+                    whole[chain, done[chain] : done[chain] + len(part)] = part
+                done[chain] += len(some.group)
+                report(f"{self.sweeps + sum(done) * thinning // len(done):,} sweeps a chain")
+
+        with ThreadPoolExecutor(self.cores) as pool:
+            try:
+                list(pool.map(run, range(len(self.steps))))
+            finally:
+                stop.set()
+        self.sweeps += draws * thinning
+        self.seconds += time.perf_counter() - started
+        return kept
+
+    def learn(self, window: Draws, thinning: int, *, is_last: bool) -> None:
+        started = time.perf_counter()
+        tuning = retune(self.steps[0].tuning, window, thinning, is_last=is_last)
+        for step in self.steps:
+            step.adopt(tuning)
+        self.seconds += time.perf_counter() - started
+
+    def warm_up(self, sweeps: int, report: Callable[[str], None]) -> None:
+        for number, share in enumerate(WARM_UP_WINDOWS, start=1):
+            length = max(4, sweeps * share // sum(WARM_UP_WINDOWS))
+            thinning = 1 + length // 500
+            window = self.advance(length // thinning, thinning, report)
+            self.learn(window, thinning, is_last=number == len(WARM_UP_WINDOWS))
+        for step in self.steps:
+            step.stop_tuning()
+
+    def details(self, draws: Draws, thinning: int) -> dict[str, Any]:
+        chains, kept = draws.group.shape[:2]
+        warm_up = self.sweeps - kept * thinning
+        return {
+            "chains": chains,
+            "warm_up": warm_up,
+            "draws": kept,
+            "thinning": thinning,
+            "sampling_seconds": self.seconds,
+        }
+
+
+def sample_blocked(
+    model: Hierarchy, summarise: Callable[[Draws], Summary], seed: int, budget: int | None, cores: int
+) -> Sample:
+    budget, limits = budget or DEFAULT_BUDGET, LIMITS["blocked"]
+    chains = Chains(model, CHAINS, seed, cores)
+    with progress("Sampling") as report:
+        chains.warm_up(min(sum(WARM_UP_WINDOWS), budget // 2), report)
+        thinning = 2
+        draws = chains.advance(min(DRAWS, (budget - chains.sweeps) // thinning), thinning, report)
+        while True:
+            left = budget - chains.sweeps
+            slowest = diagnose(_slowest(draws))
+            if left < DRAWS * thinning or passes(slowest, limits.group_r_hat, limits.ess).all():
+                report("checking convergence")
+                summary = summarise(draws)
+                if left < DRAWS * thinning or summary.failures(limits).empty:
+                    return Sample(draws, summary, chains.details(draws, thinning))
+            if left >= 2 * DRAWS * thinning and not passes(slowest, 1.02, limits.ess / 2).all():
+                # Far from the goal, these draws serve better as a longer warm-up.
+                chains.learn(draws, thinning, is_last=True)
+                draws = chains.advance(DRAWS, 2 * thinning, report)
+            else:
+                more = chains.advance(DRAWS // 2, 2 * thinning, report)
+                draws = Draws(*(np.concatenate([old[:, 1::2], new], 1) for old, new in zip(draws, more, strict=True)))
+            thinning *= 2
+
+
+def sample_as_published(
+    model: Hierarchy, summarise: Callable[[Draws], Summary], seed: int, budget: int | None, cores: int
+) -> Sample:
+    """The paper's schedule: 2 chains of 50,000 steps, a fifth of them burn-in, keeping every 10th."""
+    steps = budget or _PAPER_STEPS
+    chains, burn_in = Chains(model, _PAPER_CHAINS, seed, cores), round(steps * _PAPER_BURN_IN)
+    thinning = _PAPER_THINNING * max(1, steps // _PAPER_STEPS)
+    with progress("Sampling") as report:
+        chains.warm_up(burn_in - burn_in % 100, report)
+        if burn_in > chains.sweeps:
+            chains.advance(1, burn_in - chains.sweeps, report)
+        draws = chains.advance(max(4, (steps - burn_in) // thinning), thinning, report)
+    return Sample(draws, summarise(draws), chains.details(draws, thinning))
+
+
+def _slowest(draws: Draws, count: int = 12) -> np.ndarray:
+    """The few coordinates that are likeliest to fail, since checking them all takes as long as a round."""
+    candidates = []
+    for part in (draws.group, *np.moveaxis(draws.theta, 2, 0)):
+        candidates.append(part[..., np.argsort(excess_autocorrelation(part))[-count:]])
+    values = np.concatenate(candidates, axis=-1)
+    return values[..., np.argsort(excess_autocorrelation(values))[-count:]]
