@@ -207,6 +207,19 @@ def _mark_climbed(search: _Search, point: np.ndarray, height: float) -> None:
         search.climbed[place] = max(search.climbed[place], height)
 
 
+@kernel
+def _most_central_top(search: _Search) -> int:
+    """On a plateau, as when every answer is right, the point nearest the cube's centre misleads least."""
+    least, found, nearest = _top(search) - _FLAT, 0, math.inf
+    for place in range(len(search.heights)):
+        distance = 0.0
+        for position in search.points[place]:
+            distance += (position - 0.5) ** 2
+        if search.heights[place] >= least and distance < nearest:
+            found, nearest = place, distance
+    return found
+
+
 @compiled
 def _search(search: _Search, broods: int) -> float:
     """Return the maximum, and leave its theta in place."""
@@ -228,5 +241,5 @@ def _search(search: _Search, broods: int) -> float:
     for width in (0.03, 0.01, 0.003, 0.001):
         _copy(search.points[search.heights.argmax()], point)
         _climb(search, point, width, simplex, heights)
-    _copy(search.points[search.heights.argmax()], point)
+    _copy(search.points[_most_central_top(search)], point)
     return _height(search, point)

@@ -1,0 +1,1 @@
+"""Maximum likelihood for each participant, and comparisons by AIC."""

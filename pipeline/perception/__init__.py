@@ -1,0 +1,1 @@
+"""Psychophysics as labelled arrays, for given parameters or over a posterior."""

@@ -1,0 +1,1 @@
+"""The figures and numbers of Cheyette, Wu & Piantadosi (2024), made again."""
