@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from numerosity.models.enumeration.cone import cone_rays, nearest_mixture
 from numerosity.models.enumeration.curves import Design
 from numerosity.models.enumeration.differences import Difference, faulty_differences
 from numerosity.models.enumeration.domains import Domains, find_domains
@@ -45,8 +46,11 @@ class Analysis(NamedTuple):
     between_participants: bool
     percepts: Percepts
     verdict: Verdict | None
-    domains: Domains | None
-    differences: list[Difference]
+    domains: Domains | None = None
+    differences: Sequence[Difference] = ()
+    # The best curves at the tested numerosities.
+    one_process: np.ndarray = np.empty(0)
+    by_domain: np.ndarray = np.empty(0)
 
 
 def verdicts(tallies: Sequence[Tally], settings: Settings) -> list[Verdict | None]:
@@ -77,10 +81,26 @@ def _analyse(tally: Tally, verdict: Verdict | None, settings: Settings) -> Analy
     everything = fit_link(tally, settings.thresholds, settings.possible)
     fit = fit_link(kept, settings.thresholds, settings.possible) if strays.any() else everything
     seen = percepts(fit, kept, between_participants=many, possible=settings.possible)
-    domains, differences = verdict and Domains(verdict.one_process, []), []
-    if verdict and verdict.several:
-        design, flip = verdict.design, verdict.flip
-        domains = find_domains(design, lambda breaks: cone_test(design, breaks, flip=flip, seed=settings.seed))
-        tested = np.isin(fit.numerosities, design.numerosities)
-        differences = faulty_differences(design, Percepts(*(column[tested] for column in seen)), flip=flip)
-    return Analysis(tally, strays, everything, fit, many, seen, verdict, domains, differences)
+    analysis = Analysis(tally, strays, everything, fit, many, seen, verdict)
+    return _explain(analysis, verdict, settings.seed) if verdict else analysis
+
+
+def _explain(analysis: Analysis, verdict: Verdict, seed: int) -> Analysis:
+    """Add the best curves, and after a rejection the domains and the differences at fault."""
+    design, flip, x = verdict.design, verdict.flip, verdict.design.numerosities
+    tested = np.isin(analysis.without_strays.numerosities, x)
+    seen = Percepts(*(column[tested] for column in analysis.percepts))
+    domains, differences = Domains(verdict.one_process, []), []
+    if verdict.several:
+        domains = find_domains(design, lambda breaks: cone_test(design, breaks, flip=flip, seed=seed))
+        differences = faulty_differences(design, seen, flip=flip)
+    one_process, by_domain = (_central_curve(x, each, seen) for each in (verdict.one_process, domains.evidence))
+    return analysis._replace(domains=domains, differences=differences, one_process=one_process, by_domain=by_domain)
+
+
+def _central_curve(x: np.ndarray, evidence: Evidence, seen: Percepts) -> np.ndarray:
+    """Many curves fit alike where a percept has bounds only: take the one nearest the middle of those bounds."""
+    fitted, middle = evidence.plain.curve.values[: x.size], (seen.lower + seen.upper) / 2
+    bounded = np.isnan(seen.perceived)
+    weight, rays = np.where(bounded, 0.02, 1), cone_rays(x, evidence.breaks)
+    return rays @ nearest_mixture(weight[:, None] * rays, weight * np.where(bounded, middle, fitted))[0]

@@ -8,7 +8,7 @@ from scipy.linalg import block_diag, helmert, solve_triangular
 
 from numerosity.models.enumeration.cone import cone_rays, nearest_mixture
 from numerosity.models.enumeration.habits import LEAST_LAPSE_RATE, Habits
-from numerosity.models.enumeration.tally import Tally, weighted_quantile
+from numerosity.models.enumeration.tally import Tally, discounted, weighted_quantile
 
 ROUNDING_VARIANCE = 1 / 12
 _LEAST_SD = 0.05
@@ -17,7 +17,10 @@ _SETTLED = 2e-3
 
 
 class Design(NamedTuple):
-    """Answers counted by cell: a numerosity, or with `own_curves` one participant's view of a numerosity."""
+    """Answers counted by cell: a numerosity, or with `own_curves` one participant's view of a numerosity.
+
+    Without `own_curves`, counts are discounted for the likeness of one participant's answers.
+    """
 
     tally: Tally
     habits: Habits
@@ -31,17 +34,18 @@ class Design(NamedTuple):
     @classmethod
     def of(cls, tally: Tally, possible: np.ndarray | None = None, *, own_curves: bool = False) -> Self:
         habits = Habits.of(tally, possible)
+        tally = tally if own_curves else discounted(tally)
         numerosities, shown = np.unique(tally.numerosity, return_inverse=True)
         people, person = np.unique(tally.participant * own_curves, return_inverse=True)
         cells, cell = np.unique(person * numerosities.size + shown, return_inverse=True)
         whose, which = np.divmod(cells, numerosities.size)
         answer = habits.place(tally.response)
         counts = tally.table(cell, answer, (cells.size, habits.answers.size))
-        shapes = np.linalg.qr(numerosities[:, None] ** np.array([0, 0.5, 1]))[0]
+        shapes = np.linalg.qr(numerosities[:, None] ** np.array([-1, 0, 0.5, 1]))[0]
         departures = helmert(people.size).T[whose][:, :, None] * shapes[which][:, None, :]
         terms = np.hstack([np.eye(numerosities.size)[which], departures.reshape(cells.size, -1)])
         # A few trials often agree by chance, and must not then pass for perfect precision.
-        least_sd = np.maximum(_LEAST_SD, 0.1 * numerosities[which] / np.sqrt(counts.sum(axis=1)))
+        least_sd = np.maximum(_LEAST_SD, 0.15 * numerosities[which] * 0.75 ** counts.sum(axis=1))
         return cls(tally, habits, numerosities, counts, cell * habits.answers.size + answer, terms, least_sd)
 
     @property

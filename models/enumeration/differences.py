@@ -8,7 +8,7 @@ import numpy as np
 
 from numerosity.models.enumeration.curves import Design, fit_free_curve
 from numerosity.models.enumeration.estimates import Percepts
-from numerosity.models.enumeration.one_process import scores_at
+from numerosity.models.enumeration.one_process import LEAST_NOISE, scores_at
 
 _HIGHEST_ORDER = 4
 _LEAST_Z = 2
@@ -44,7 +44,8 @@ def _wrong_signs(design: Design, percepts: Percepts, flip: bool) -> Iterator[Dif
     inverse = np.linalg.inv(scores.information + 1e-4 * (scores.steadied - scores.information))[: x.size]
     covariances = [inverse[:, : x.size]]
     if flip:
-        covariances.append(np.cov(inverse @ scores.by_participant.T) * len(scores.by_participant))
+        between = np.cov(inverse @ scores.by_participant.T) * len(scores.by_participant)
+        covariances = [between, LEAST_NOISE * covariances[0]]
     for order in range(1, _HIGHEST_ORDER + 1):
         sign = (-1) ** (order + 1)
         for stride in range(1, x.size):

@@ -75,7 +75,7 @@ def _on_answer_scale(fit: LinkFit, location: np.ndarray, log_scale: np.ndarray, 
     points = location + np.outer([-1, 0, 1], np.exp(log_scale))
     # Only the thresholds among a numerosity's own answers are surely determined relative to it.
     first, last = given.argmax(axis=1), marks.size - 2 - given[:, ::-1].argmax(axis=1)
-    left = np.clip(np.searchsorted(cuts, points) - 1, first, last)
+    left = np.clip((cuts + fit.reach[:, 1:-1] < points[:, :, None]).sum(axis=2) - 1, first, last)
     low, middle, high = marks[left] + (points - cuts[left]) * np.diff(marks)[left] / np.diff(cuts)[left]
     return np.concatenate([middle, (high - low) / 2])
 

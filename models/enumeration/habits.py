@@ -20,6 +20,7 @@ _MOST_LAPSES = 0.5
 _ONSETS = np.array([1, 3, 4, 5, 7, 9, 11, 15, 21, 31])
 _FEWEST_IN_AN_OUTER_ANSWER = 3
 _GROUPED_IN_FIVES_FROM = 50
+_HIGHEST_TYPICAL_ANSWER = 1_000
 
 
 class Habits(NamedTuple):
@@ -113,9 +114,8 @@ def _usual_answers(tally: Tally, possible: np.ndarray | None) -> np.ndarray:
     outer = min(0.25, (_FEWEST_IN_AN_OUTER_ANSWER - 0.5) / tally.count.sum())
     lowest, highest = (int(weighted_quantile(tally.response, tally.count, share)) for share in (outer, 1 - outer))
     if possible is None:
-        largest = tally.where(tally.numerosity == tally.numerosity.max())
-        shown, typical = largest.numerosity[0], int(weighted_quantile(largest.response, largest.count, 0.5))
-        possible = np.arange(1, 2 * np.clip(typical, shown, 3 * shown) + 11)
+        typical = min(int(weighted_quantile(tally.response, tally.count, 0.75)), _HIGHEST_TYPICAL_ANSWER)
+        possible = np.arange(1, 3 * max(tally.numerosity.max(), typical) + 11)
         possible = possible[(possible < _GROUPED_IN_FIVES_FROM) | (possible % 5 == 0)]
     first, last = np.searchsorted(midpoints(possible), [lowest, highest])
     first = min(first, possible.size - 2)

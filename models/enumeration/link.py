@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy.sparse import coo_array
 from scipy.special import log_ndtr, xlogy
 
@@ -26,6 +27,7 @@ class LinkFit(NamedTuple):
     counts: np.ndarray  # (numerosity, answer)
     regular: np.ndarray
     modelled: np.ndarray  # The answers that the thresholds lie between.
+    reach: np.ndarray  # See _reach.
     parameters: np.ndarray  # Locations, log scales, then thresholds.
     information: np.ndarray  # Observed, of the free parameters, which come first.
     participant_scores: np.ndarray
@@ -38,7 +40,7 @@ class LinkFit(NamedTuple):
     def probabilities(self) -> np.ndarray:
         """The fitted probability of each answer to each numerosity."""
         location, log_scale, cuts = self.unpack(self.parameters)
-        z = (np.concatenate([[-np.inf], cuts, [np.inf]]) - location[:, None]) / np.exp(log_scale[:, None])
+        z = (np.pad(cuts, 1) + self.reach - location[:, None]) / np.exp(log_scale[:, None])
         fitted = self.counts / self.counts.sum(axis=1, keepdims=True)
         fitted[np.ix_(self.regular, self.modelled)] = normal_mass(z[:, :-1], z[:, 1:])
         return fitted
@@ -53,7 +55,7 @@ class LinkFit(NamedTuple):
         steps = 1e-6 * np.eye(len(self.information), self.parameters.size)
         ends = [[quantities(*self.unpack(self.parameters + way * step)) for step in steps] for way in (1, -1)]
         size, curvature, axes = _principal_axes(self.information)
-        slopes = axes.T @ (np.subtract(*ends).reshape(len(steps), value.size) / 2e-6 / size[:, None])
+        slopes = axes.T @ (np.subtract(ends[0], ends[1]).reshape(len(steps), value.size) / 2e-6 / size[:, None])
         variance = (slopes**2 / curvature[:, None]).sum(axis=0)
         influence = self.participant_scores / size @ axes @ (slopes / curvature[:, None])
         undetermined = (variance > 1e6) | ((slopes[curvature <= _FLAT] ** 2).sum(axis=0) / _FLAT > variance / 2)
@@ -68,6 +70,7 @@ class _Cells(NamedTuple):
     answer: np.ndarray
     trials: np.ndarray
     n_rows: int
+    reach: np.ndarray  # Of the lower and the upper threshold.
 
 
 def fit_link(tally: Tally, thresholds: Thresholds = "fixed", possible: np.ndarray | None = None) -> LinkFit:
@@ -84,7 +87,9 @@ def fit_link(tally: Tally, thresholds: Thresholds = "fixed", possible: np.ndarra
     matched = xlogy(exact, exact / exact.sum(axis=1, keepdims=True)).sum()
 
     table = counts[np.ix_(regular, modelled)]
-    cells = _Cells(*np.nonzero(table), table[table > 0], len(table))
+    reach = _reach(table > 0, thresholds == "flexible")
+    rows, given = np.nonzero(table)
+    cells = _Cells(rows, given, table[table > 0], len(table), sliding_window_view(reach, 2, 1)[table > 0].T)
     positions = answers.astype(float) if thresholds == "fixed" else np.arange(modelled.sum(), dtype=float)
     mean = table @ positions / table.sum(axis=1)
     variance = (table * (positions - mean[:, None]) ** 2).sum(axis=1) / table.sum(axis=1)
@@ -103,6 +108,7 @@ def fit_link(tally: Tally, thresholds: Thresholds = "fixed", possible: np.ndarra
         counts,
         regular,
         modelled,
+        reach,
         parameters,
         information,
         by_participant,
@@ -129,11 +135,23 @@ def _estimable(given: np.ndarray, flexible: bool) -> tuple[np.ndarray, np.ndarra
     return regular, modelled
 
 
+def _reach(given: np.ndarray, flexible: bool) -> np.ndarray:
+    """What to add to each threshold, the two open ends included, as each numerosity sees it: 0 or an infinity.
+
+    Flexible thresholds push apart without limit any runs of numerosities whose answers do not overlap.
+    """
+    answered_up_to, answered_from = given.cumsum(axis=1) > 0, given[:, ::-1].cumsum(axis=1)[:, ::-1] > 0
+    spanned = np.pad(answered_up_to[:, :-1] & answered_from[:, 1:] | (not flexible), ((0, 0), (1, 1)))
+    run = np.r_[0, np.cumsum(~(spanned[:, :-1] & spanned[:, 1:]).any(axis=0))]
+    away = run - run[spanned.argmax(axis=1), None]
+    return np.where(away == 0, 0, np.copysign(np.inf, away))
+
+
 def _likelihood(cells: _Cells, parameters: np.ndarray, n_free: int) -> tuple[float, np.ndarray, np.ndarray]:
     """The log-likelihood, the score of one trial in each cell, and the observed information."""
     location, log_scale, cuts = np.split(parameters, [cells.n_rows, 2 * cells.n_rows])
     precision = np.exp(-log_scale)[cells.row]
-    bounds = np.concatenate([[-np.inf], cuts, [np.inf]])[[cells.answer, cells.answer + 1]]
+    bounds = np.pad(cuts, 1)[[cells.answer, cells.answer + 1]] + cells.reach
     z = (bounds - location[cells.row]) * precision
     # In logarithms and from the nearer tail, since a typo can lie hundreds of scales away.
     far, near = log_ndtr(np.where(z[0] > 0, -z[::-1], z))

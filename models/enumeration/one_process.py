@@ -13,6 +13,9 @@ LEVEL = 0.05
 DRAWS = 19_999
 _MOST_FLIPPED = 128
 _RIDGE = 0.02
+# Flips cannot imagine an answer that no participant happened to give, so the statistic must also exceed this
+# share of the model's own noise.
+LEAST_NOISE = 0.15
 
 
 class Outcome(NamedTuple):
@@ -72,15 +75,10 @@ def _score_test(design: Design, rays: np.ndarray, flip: bool, seed: int) -> Outc
     standardise = solve_triangular(root.T, across)
     parts = scores.by_participant @ standardise
     statistic = float(np.sum(parts.sum(axis=0) ** 2))
-    if flip:
-        # Flipping participants in fixed groups is just as valid, and bounds the work.
-        groups = np.zeros((min(len(parts), _MOST_FLIPPED), parts.shape[1]))
-        np.add.at(groups, np.arange(len(parts)) % _MOST_FLIPPED, parts)
-        chance = np.sum((_signs(len(groups), seed) @ groups) ** 2, axis=1)
-    else:
-        variances = np.linalg.eigvalsh(standardise.T @ scores.information @ standardise)
-        chance = _squared_normals(design.numerosities.size, seed)[:, : variances.size] @ variances[::-1]
-    p_value = (1 + np.sum(chance >= statistic - 1e-6)) / (1 + DRAWS)
+    variances = np.linalg.eigvalsh(standardise.T @ scores.information @ standardise)
+    noise = _squared_normals(design.numerosities.size, seed)[:, : variances.size] @ variances[::-1]
+    chances = [_flipped(parts, seed), LEAST_NOISE * noise] if flip else [noise]
+    p_value = (1 + max(np.sum(chance >= statistic - 1e-6) for chance in chances)) / (1 + DRAWS)
     return Outcome(curve, statistic, float(p_value))
 
 
@@ -101,6 +99,14 @@ def scores_at(design: Design, curve: Curve) -> Scores:
     cell, answer = np.divmod(seen, design.counts.shape[1])
     of_a_trial = np.hstack([columns[0, cell, answer, None] * design.terms[cell], columns[1:, cell, answer].T])
     return Scores(information, steadied, design.tally.sum_by_participant(place, of_a_trial))
+
+
+def _flipped(parts: np.ndarray, seed: int) -> np.ndarray:
+    """The statistic under random signs of the participants' scores."""
+    # Flipping participants in fixed groups is just as valid, and bounds the work.
+    groups = np.zeros((min(len(parts), _MOST_FLIPPED), parts.shape[1]))
+    np.add.at(groups, np.arange(len(parts)) % _MOST_FLIPPED, parts)
+    return np.sum((_signs(len(groups), seed) @ groups) ** 2, axis=1)
 
 
 @lru_cache(maxsize=2)

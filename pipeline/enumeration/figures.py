@@ -31,8 +31,7 @@ def percept_figure(result: ClmResult, *, as_error: bool) -> Figure:
             axes.vlines(x[~point], lower[~point], upper[~point], color=_DATA, lw=5, alpha=0.3, label="Bounds only")
         if analysis.verdict and analysis.domains:
             tested = analysis.verdict.design.numerosities
-            curves = [analysis.verdict.one_process, analysis.domains.evidence]
-            one, several = (each.plain.curve.values[: tested.size] - tested * as_error for each in curves)
+            one, several = analysis.one_process - tested * as_error, analysis.by_domain - tested * as_error
             axes.plot(tested, one, color=_ONE_PROCESS, label="Best single process")
             if breaks := analysis.domains.evidence.breaks:
                 apart = np.insert(tested.astype(float), breaks, np.nan), np.insert(several, breaks, np.nan)
@@ -66,13 +65,13 @@ def distribution_figure(analysis: Analysis) -> Figure:
     figure, all_axes = panels(rows.size, columns=4, height=1.35 if rows.size > 4 else 2.2)
     # A fixed grid is several times quicker to lay out, and these panels are all alike.
     figure.set_layout_engine(None)
-    figure.subplots_adjust(hspace=0.7, wspace=0.25)
+    figure.subplots_adjust(left=0.04, right=0.99, hspace=0.7, wspace=0.3)
     predicted = fit.probabilities() * fit.counts.sum(axis=1, keepdims=True)
     for axes, row in zip(all_axes, rows, strict=True):
         _draw_distribution(axes, fit.answers, fit.counts[row], predicted[row])
         axes.set_title(f"{fit.numerosities[row]} shown", y=1)
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
-        axes.yaxis.set_major_locator(MaxNLocator(2))
+        axes.yaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
     return figure
 
 
@@ -83,7 +82,7 @@ def _draw_distribution(axes: Any, answers: np.ndarray, observed: np.ndarray, pre
     width = np.clip(100 / (x[-1] - x[0] + 1), 0.8, 8)
     axes.vlines(x, 0, observed[part] / total, color=_DATA, alpha=0.55, linewidth=width, label="Observed")
     axes.plot(x, predicted[part] / total, ".-", color=_ONE_PROCESS, linewidth=1, markersize=4, label="Predicted")
-    axes.set(xlim=(x[0] - 0.6, x[-1] + 0.6), ylim=(0, None))
+    axes.set(xlim=(x[0] - 0.6, x[-1] + 0.6), ylim=(0, 1.1 * max(observed.max(), predicted.max()) / total))
 
 
 def _panels(
@@ -99,5 +98,5 @@ def _panels(
 
 def _with_legend(figure: Figure) -> Figure:
     entries = {line.get_label(): line for axes in figure.axes for line in axes.get_legend_handles_labels()[0]}
-    figure.legend(entries.values(), entries, loc="outside lower center", ncols=4 if len(figure.axes) > 1 else 2)
+    figure.legend(handles=list(entries.values()), loc="outside lower center", ncols=4 if len(figure.axes) > 1 else 2)
     return figure

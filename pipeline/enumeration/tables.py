@@ -34,7 +34,7 @@ def percept_table(analysis: Analysis) -> pd.DataFrame:
     table[["one_process", "domain"]] = np.nan
     if analysis.verdict:
         tested = analysis.verdict.design.numerosities
-        table.loc[tested, "one_process"] = analysis.verdict.one_process.plain.curve.values[: tested.size]
+        table.loc[tested, "one_process"] = analysis.one_process
         table.loc[tested, "domain"] = np.searchsorted([first for first, _ in domains(analysis)], tested, side="right")
     return table.astype({"domain": "Int64"}).reset_index()
 

@@ -91,12 +91,13 @@ def cautions(analysis: Analysis) -> list[str]:
             f"Stray answers, too far off to be percepts: {strays:,}. Perceived numerosity is fitted without them; "
             "the test counts them as lapses; the log-likelihood, beta and zeta include them. The report lists them."
         )
-    if (bounded := fit.numerosities[np.isnan(analysis.percepts.perceived)]).size:
+    if fit.converged and (bounded := fit.numerosities[np.isnan(analysis.percepts.perceived)]).size:
         notes.append(
-            f"The answers to {listed(bounded)} vary too little to give a point estimate; the percept has bounds only."
+            f"The answers to {listed(bounded)} vary too little for a point estimate, so they give bounds only."
         )
-    if analysis.verdict and (typical := np.median(analysis.verdict.design.trials)) < _FEW_TRIALS:
-        whose = " and participant" if not analysis.verdict.flip and analysis.tally.n_participants > 1 else ""
+    curves = 1 if analysis.between_participants else analysis.tally.n_participants
+    if analysis.verdict and (typical := np.median(fit.counts.sum(axis=1)) / curves) < _FEW_TRIALS:
+        whose = " and participant" if curves > 1 else ""
         notes.append(f"With about {typical:.0f} trials for each numerosity{whose}, the test can miss a second process.")
     if fit.thresholds == "equidistant" and np.unique(np.diff(analysis.all_answers.answers)).size > 1:
         notes.append(
@@ -104,5 +105,7 @@ def cautions(analysis: Analysis) -> list[str]:
             "fixed thresholds do not."
         )
     if not (fit.converged and analysis.all_answers.converged):
-        notes.append("The cumulative link model did not converge, so its estimates are blank. Try --thresholds fixed.")
+        notes.append(
+            "The cumulative link model did not converge, so its estimates are missing. Try --thresholds fixed."
+        )
     return notes

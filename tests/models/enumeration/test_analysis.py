@@ -1,0 +1,109 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from numerosity.models.enumeration.analysis import Settings, analyse, verdicts
+from numerosity.models.enumeration.one_process import holm
+
+
+def line(x):
+    return 1.0 * x
+
+
+def two(x):
+    return np.maximum(1.6 * np.sqrt(x), 0.8 * x)
+
+
+def verdict(tally, **settings):
+    return verdicts([tally], Settings(**settings))[0]
+
+
+def with_typo(tally):
+    tally.response[np.argmax(tally.numerosity == 5)] = 55
+    return tally
+
+
+def liking_evens(tally):
+    """Every third odd answer from 5 goes up."""
+    moved = (tally.response % 2 == 1) & (tally.response >= 5) & (np.arange(tally.response.size) % 3 == 0)
+    return tally._replace(response=tally.response + moved)
+
+
+def perfect_to_4(tally):
+    return tally._replace(response=np.where(tally.numerosity <= 4, tally.numerosity, tally.response))
+
+
+@pytest.mark.parametrize(
+    ("design", "spoil"),
+    [
+        ({}, with_typo),
+        ({"trials": 300}, liking_evens),
+        ({}, perfect_to_4),
+        ({"people": 3, "trials": 30}, with_typo),
+        ({"people": 20, "trials": 10}, perfect_to_4),
+        ({"people": 20, "trials": 50, "sd": lambda x: np.where(x <= 4, 0.05, 1)}, with_typo),
+    ],
+)
+def test_false_alarms_are_rare(observe, design, spoil):
+    assert sum(verdict(spoil(observe(line, seed, **design))).several for seed in range(75)) <= 6
+
+
+def test_p_values_of_one_process_are_not_all_large(observe):
+    assert 0.35 < np.median([verdict(observe(line, seed)).adjusted_p_value for seed in range(80)]) < 0.7
+
+
+@pytest.mark.parametrize(("people", "trials"), [(1, 100), (2, 50), (5, 20), (6, 17), (20, 5), (300, 1)])
+def test_two_processes_are_found_despite_a_typo_and_a_liking(observe, people, trials):
+    tallies = [with_typo(liking_evens(observe(two, seed, people=people, trials=trials))) for seed in range(20)]
+    assert sum(verdict(tally).several for tally in tallies) >= 18
+
+
+def test_a_liking_that_fools_the_plain_test_does_not_decide_the_verdict(observe):
+    found = verdict(liking_evens(observe(line, 0, trials=2000)))
+    assert found.one_process.plain.p_value < 0.01
+    assert not found.several
+
+
+def test_perfect_numerosities_stay_in_the_test(observe):
+    tally = perfect_to_4(observe(lambda x: x - 1.5, 0))
+    assert verdict(tally).several
+    assert not verdict(tally, tested=np.arange(5, 13)).several
+
+
+@given(st.lists(st.integers(1, 90), min_size=3, max_size=7, unique=True), st.sampled_from([1, 3, 12, 40, 500]))
+def test_a_faultless_observer_has_one_process(observe, shown, trials):
+    assert not verdict(observe(line, 0, shown=shown, trials=trials, sd=np.zeros_like)).several
+
+
+def test_domains_and_faulty_differences_point_at_the_crossing(observe):
+    (found,) = analyse([observe(two, 0, trials=400)], Settings())
+    (places,) = found.domains.acceptable
+    assert {3, 4} & set(places) and set(places) <= {2, 3, 4, 5}
+    worst = found.differences[0]
+    assert worst.order == 2 and worst.numerosities[0] < 4 < worst.numerosities[-1]
+    assert found.by_domain == pytest.approx(two(np.arange(1, 13)), abs=0.25)
+
+
+def test_three_domains_are_found(observe):
+    tally = observe(lambda x: x + 1.5 * (x > 5) + 2 * (x > 10), 0, shown=range(1, 16))
+    first, second = analyse([tally], Settings())[0].domains.acceptable
+    # A single process can rise steeply at its start, so each break may also come one early.
+    assert (first, second) == ([4, 5], [9, 10])
+
+
+def test_only_the_typo_is_a_stray_and_it_hardly_moves_the_percept(observe):
+    (clean,), (spoilt,) = (analyse([each], Settings()) for each in (observe(line, 4), with_typo(observe(line, 4))))
+    assert not clean.strays.any()
+    assert list(spoilt.tally.response[spoilt.strays]) == [55]
+    assert spoilt.percepts.perceived[4] == pytest.approx(clean.percepts.perceived[4], abs=0.02)
+
+
+def test_a_typo_at_the_largest_numerosity_is_a_stray(observe):
+    tally = observe(line, 4)
+    tally.response[-1] = 122
+    assert list(np.flatnonzero(analyse([tally], Settings())[0].strays)) == [tally.response.size - 1]
+
+
+def test_holms_adjustment():
+    assert holm(np.array([0.04, 0.01, 0.03, 0.9])) == pytest.approx([0.09, 0.04, 0.09, 0.9])

@@ -1,0 +1,68 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.optimize import minimize
+from scipy.stats import norm
+
+from numerosity.models.enumeration.cone import cone_rays, nearest_mixture
+from numerosity.models.enumeration.curves import Design, fit_curve
+from numerosity.models.enumeration.differences import derivative_weights
+from numerosity.models.enumeration.habits import Habits
+
+SHOWN = st.lists(st.integers(1, 60), min_size=5, max_size=15, unique=True).map(np.sort)
+
+
+@given(SHOWN, st.floats(0.05, 1))
+def test_the_cone_holds_power_laws_and_logarithms_but_no_curve_that_steepens_or_falls(x, exponent):
+    for curve in (x**exponent - 7, np.log(x), x / (x + 3)):
+        assert nearest_mixture(cone_rays(x), curve)[1] < 1e-5 * np.ptp(curve) ** 2
+    for curve in (x**2.0, -1.0 * x):
+        assert nearest_mixture(cone_rays(x), curve)[1] > 0.1
+
+
+def test_a_concave_curve_with_a_corner_needs_a_break():
+    x = np.arange(1, 13)
+    corner = np.minimum(x, 3 + 0.5 * x)
+    assert nearest_mixture(cone_rays(x), corner)[1] > 0.05
+    assert nearest_mixture(cone_rays(x, [6]), corner)[1] < 1e-12
+
+
+@given(SHOWN, st.integers(1, 4))
+def test_differences_recover_a_polynomials_derivative(x, order):
+    x, polynomial = x[: order + 1], np.polynomial.Polynomial([2, -1, 0.5, 3, -2][: order + 1])
+    assert derivative_weights(x) @ polynomial(x) == pytest.approx(polynomial.deriv(order)(0))
+
+
+@given(st.integers(0, 1000))
+def test_habits_give_probabilities_and_their_derivatives(observe, seed):
+    habits, rng = Habits.of(observe(lambda x: x, 0, shown=[1, 20, 70], trials=9)), np.random.default_rng(seed)
+    mean, sd = rng.uniform(1, 70, 4), rng.uniform(0.2, 6, 4)
+    shares, nudge = habits.within_limits(rng.exponential(0.2, habits.size)), rng.normal(0, 1e-6, habits.size)
+
+    def answered(mean, sd, shares):
+        return habits.answered(habits.slices(mean, sd)[0], shares)
+
+    here, slices = answered(mean, sd, shares), habits.slices(mean, sd)
+    assert here.min() > 0
+    assert here.sum(axis=1) == pytest.approx(1)
+    expected = 1e-6 * habits.answered(slices[1] - 2 * slices[2], shares)
+    expected += np.tensordot(nudge, habits.effects(slices[0]), 1)
+    assert answered(mean + 1e-6, sd - 2e-6, shares + nudge) - here == pytest.approx(expected, abs=1e-9)
+
+
+def test_the_best_single_process_is_as_good_as_a_general_optimisers(observe):
+    x = np.arange(2, 8)
+    design = Design.of(observe(lambda x: np.maximum(2 * x**0.5, x), 3, shown=x)).without_likings()
+    answers, rates = design.habits.answers, np.geomspace(0.02, 8, 12)
+    shapes = np.column_stack([x**0, x, 1 - np.exp(-np.outer(x - 2, rates))])
+
+    def loss(parameters):
+        weights, sd, lapse = np.split(parameters, [14, 20])
+        cuts = np.r_[-np.inf, answers[:-1] + 0.5, np.inf]
+        masses = np.diff(norm.cdf(cuts, (shapes @ weights)[:, None], sd[:, None]))
+        return -np.sum(design.counts * np.log((1 - lapse) * masses + lapse / answers.size))
+
+    bounds = [(None, None)] + [(0, None)] * 13 + [(0.05, None)] * 6 + [(1e-7, 0.5)]
+    best = minimize(loss, np.r_[0, 1, np.zeros(12), np.ones(6), 0.01], bounds=bounds, method="SLSQP")
+    assert fit_curve(design, design.rays(())).log_likelihood == pytest.approx(-best.fun, abs=0.02)
