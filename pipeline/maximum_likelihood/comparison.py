@@ -10,6 +10,7 @@ from numerosity.maximum_likelihood.estimates import estimate
 from numerosity.measures import derived_measures
 from numerosity.messages import progress
 from numerosity.models.population import label
+from numerosity.reading.wording import counted
 
 ALL_TASKS = "all tasks"
 _FIRST_COLUMNS = ["participant", "task", "model", "trials", "free_parameters", "log_likelihood", "aic", "delta_aic"]
@@ -61,10 +62,10 @@ class MleResult:
             loose = rows["not_pinned_down"].str.split().explode().value_counts()
             if len(loose):
                 counts = ", ".join(f"{name} for {count:,}" for name, count in loose.items())
-                found.append(f"{place}: the trials do not pin down {counts} of {len(rows):,} participants.")
+                found.append(f"{place}: the trials do not pin down {counts} of {counted(len(rows), 'participant')}.")
             if impossible := rows["impossible_trials"].sum():
                 found.append(
-                    f"Warning: {place} gives {impossible:,} trials a probability of almost 0, which is counted as "
+                    f"Warning: {place} gives {counted(impossible, 'trial')} a probability of almost 0, which is counted as "
                     "1e-150. Its true likelihood is lower than shown, and its estimates ignore those trials."
                 )
         return found

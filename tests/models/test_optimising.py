@@ -1,0 +1,67 @@
+"""The search against brute force, through the estimates that users get."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.special import logit
+
+import numerosity
+from numerosity.maximum_likelihood.estimates import estimate, trials_of_task
+from numerosity.problem import Problem, read_for_model
+from numerosity.reading.trials import Trials
+from numerosity.settings import ModelOptions, Settings
+from numerosity.studies.recovery_jobs import simulated_population
+
+ALPHA, PG = logit(np.linspace(0.02, 0.98, 25)), logit([1e-9, 0.01, 0.03, 0.06, 0.1, 0.2, 0.35, 0.6])
+
+
+def best_on_grid(problem, *axes):
+    nodes = np.stack(np.meshgrid(*axes), -1).reshape(-1, len(axes), 1)
+    shape = problem.likelihood.shape
+    parts = (np.broadcast_to(part, (len(part), *shape)) for part in np.array_split(nodes, 20))
+    return np.max([problem.likelihood.by_participant(part).max(axis=0) for part in parts], axis=0)
+
+
+def problem_of(data, **options):
+    settings = Settings.of(**options)
+    return Problem(read_for_model(data, settings), settings.model)
+
+
+@pytest.mark.parametrize("task", ["estimation", "localization"])
+def test_no_node_of_a_grid_beats_the_search(task):
+    typical = trials_of_task(problem_of(numerosity.simulate("exp3", participants=4)).trials, task)
+    for trials in (typical, simulated_population(task, 4, 7)[0].trials):
+        problem = Problem(trials, ModelOptions())
+        best = best_on_grid(problem, np.geomspace(8, 120, 90), np.linspace(-0.1, 1.1, 41), ALPHA, PG)
+        assert (estimate(problem)["log_likelihood"] > best - 0.001).all()
+
+
+@pytest.mark.parametrize("name", ["dots_100ms.csv", "bars_150ms.csv"])
+def test_no_node_of_a_grid_beats_the_search_on_real_trials(real_data, name):
+    problem = problem_of(real_data / name)
+    best = best_on_grid(problem, np.arange(0, 35, 0.1), logit(np.arange(1, 100) / 100), PG)
+    assert (estimate(problem)["log_likelihood"] > best - 0.001).all()
+
+
+def test_no_node_of_a_grid_beats_the_search_in_discrimination():
+    problem = problem_of(numerosity.simulate("discrimination", participants=2, durations_ms=100, numerosities="4,7,12"))
+    best = best_on_grid(problem, np.arange(5, 45, 0.5), ALPHA[::2], PG, np.linspace(-2, 2, 11))
+    assert (estimate(problem)["log_likelihood"] > best - 0.001).all()
+
+
+@given(st.lists(st.tuples(st.integers(1, 15), st.integers(1, 20), st.integers(1, 30)), min_size=1, max_size=12))
+def test_any_answers_at_all_are_fitted_as_well_as_by_a_grid(rows):
+    problem = Problem(Trials.of(pd.DataFrame(rows, columns=["numerosity", "response", "count"])), ModelOptions())
+    found = estimate(problem).iloc[0]
+    assert found["log_likelihood"] > best_on_grid(problem, np.arange(0, 50, 0.2), ALPHA, PG).item() - 0.01
+    theta = np.array([[found["bits"]], [logit(found["alpha"])], [logit(np.clip(found["pg"], 1e-300, 1 - 1e-16))]])
+    assert problem.likelihood.by_participant(theta).item() == pytest.approx(found["log_likelihood"], abs=1e-6)
+
+
+def test_an_estimate_depends_on_nobody_else_and_on_no_thread():
+    trials = numerosity.simulate("exp1", participants=4)
+    together = estimate(problem_of(trials), threads=2)
+    alone = estimate(problem_of(trials[trials["participant"] == "sim003"]), threads=1)
+    pd.testing.assert_frame_equal(alone, together.loc[["sim003"]])
