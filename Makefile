@@ -1,10 +1,66 @@
 .DEFAULT_GOAL := help
+SHELL := /bin/sh
 BIN := .venv/bin
 INSTALLED := .venv/installed
 NUMEROSITY := $(BIN)/numerosity
+UV := $(or $(shell command -v uv),.tools/bin/uv)
+EXPERIMENTS := fit-exp1 fit-exp2 fit-exp3
+STUDIES := enumeration-study agreement-study model-study effect-study
+
+# The file's name reaches the command through the environment, so that no character in it is special.
+export TRIALS_FILE := $(value DATA)
+unexport DATA
+
+.PHONY: help install cache $(EXPERIMENTS) fit-jevons enumeration reproduce recover calibrate test lint check-wheel
+.PHONY: bench bench-breadth $(STUDIES)
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z0-9 -]+:.*## / {printf "  make %-20s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z0-9 -]+:.*## / {printf "  make %-28s %s\n", $$1, $$2}' Makefile
+	@echo "Add options to a target's command with OPTIONS, as in: make fit-exp2 DATA=mine.csv OPTIONS='--seed 2'"
+
+install: $(INSTALLED) ## Install the command as .venv/bin/numerosity
+
+$(INSTALLED): pyproject.toml constraints.txt | $(UV)
+	$(UV) venv --quiet --allow-existing --python '>=3.12,<3.15' .venv
+	$(UV) pip install --quiet --compile-bytecode --python .venv --constraint constraints.txt --editable '.[dev]'
+	@touch $@
+
+.tools/bin/uv:
+	python3 -m venv .tools
+	.tools/bin/pip install --quiet uv
+
+cache: $(INSTALLED) ## Build the cache of the scene model's predictions
+	$(NUMEROSITY) precompute $(OPTIONS)
+
+fit-exp1: ## Fit Experiment 1 (localization): DATA=file, or else a simulated replica
+fit-exp2: ## Fit Experiment 2 (estimation), likewise
+fit-exp3: ## Fit Experiment 3 (both tasks, jointly), likewise
+$(EXPERIMENTS): fit-%: $(INSTALLED)
+ifeq ($(value DATA),)
+	@echo "No DATA=file was given, so this fits a SIMULATED replica of the published experiment."
+	$(NUMEROSITY) simulate $* --out results/simulated/$*.csv
+	$(NUMEROSITY) fit results/simulated/$*.csv --out results/$* $(OPTIONS)
+else
+	$(NUMEROSITY) fit --exclude auto --out results/$* $(OPTIONS) -- "$$TRIALS_FILE"
+endif
+
+fit-jevons: $(INSTALLED) ## Fit the scene model to a real person: Jevons's counts of beans (1871)
+	$(NUMEROSITY) fit data/jevons_1871.csv --out results/jevons $(OPTIONS)
+
+enumeration: $(INSTALLED) ## Test for one process or several: DATA=file, or else Jevons's data
+	$(NUMEROSITY) clm --out results/enumeration $(OPTIONS) -- "$${TRIALS_FILE:-data/jevons_1871.csv}"
+
+reproduce: $(INSTALLED) ## Redraw the paper's figures, and check its numbers; DATA=file adds the authors' trials
+	$(NUMEROSITY) reproduce --out results/reproduce $(if $(value DATA),--data "$$TRIALS_FILE") $(OPTIONS)
+
+recover: $(INSTALLED) ## Run the paper's study of parameter recovery
+	$(NUMEROSITY) recover --out results/recover $(OPTIONS)
+
+calibrate: $(INSTALLED) ## Check intervals by simulation; a spoilt likelihood must fail
+	$(BIN)/python benchmarks/calibration_study.py $(OPTIONS)
+
+test: $(INSTALLED) ## Run the tests
+	$(BIN)/pytest -q -n 2 --dist loadfile $(OPTIONS)
 
 lint: $(INSTALLED) ## Run ruff on all code and mypy on the source
 	$(BIN)/ruff check .
@@ -13,3 +69,19 @@ lint: $(INSTALLED) ## Run ruff on all code and mypy on the source
 	@copy=$$(mktemp -d) && cp -R pipeline $$copy/numerosity && cp -R models data $$copy/numerosity && cd $$copy && \
 	  "$(CURDIR)/$(BIN)/mypy" --config-file "$(CURDIR)/pyproject.toml" --cache-dir "$(CURDIR)/.mypy_cache" -p numerosity; \
 	  status=$$?; rm -rf $$copy; exit $$status
+
+check-wheel: $(INSTALLED) ## Install a wheel elsewhere, with no compiler, and fit with it; FROM=git installs from git
+	$(BIN)/python tests/check_installed.py $(UV) $(or $(FROM),wheel)
+
+bench: $(INSTALLED) ## Time the sampler beside plain PyMC with nutpie
+	$(BIN)/python benchmarks/against_baseline.py $(OPTIONS)
+
+bench-breadth: $(INSTALLED) ## Time every command, cold and warm, small and large
+	$(BIN)/python benchmarks/breadth.py $(OPTIONS)
+
+enumeration-study: ## Measure the false alarms and power of the test for one process
+agreement-study: ## Check the default sampler against NUTS and against the truth
+model-study: ## Check that `compare` finds the generating model
+effect-study: ## Check the recovery of effects, and the coverage of null ones
+$(STUDIES): %-study: $(INSTALLED)
+	$(BIN)/python benchmarks/$*_study.py $(OPTIONS)

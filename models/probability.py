@@ -1,7 +1,7 @@
 """The probability of each trial's outcome, for any observer and task. Everything that fits or simulates ends here.
 
 Trials are packed so that a participant's are adjacent and identical ones are one weighted *row*. A *run* is a stretch
-of rows with the same condition, durations and weight. An *outcome* is a numerosity with a range of percepts, or with
+of rows with the same condition, durations and weight (comparisons keep together whatever their weights). An *outcome* is a numerosity with a range of percepts, or with
 a localization result; a table has a value for each outcome at each node of its grid.
 """
 
@@ -45,11 +45,11 @@ class Packed(NamedTuple):
     slot_of_column: np.ndarray
     loadings: np.ndarray  # (condition, column of theta)
     first_run: np.ndarray  # of each participant, and one past the last
-    runs: np.ndarray  # (run, 4): first row, condition, weight, whether it compares two displays; and a closing one
+    runs: np.ndarray  # (run, 3): first row, condition and weight, which is 0 for comparisons; and a closing run
     durations: np.ndarray  # (run, 2)
     outcome: np.ndarray  # of each row; in a comparison, that of the first display's count 1
     guess: np.ndarray  # each row's probability under a guess
-    comparison: np.ndarray  # (row, 2): the second display's first outcome, or its numerosity if known; the choice
+    details: np.ndarray  # (row, 3): the second display's first outcome (its numerosity if known), choice, weight
 
 
 class Workspace(NamedTuple):
@@ -63,7 +63,7 @@ class Workspace(NamedTuple):
 
 
 def workspace(packed: Packed) -> Workspace:
-    parameters, displays = np.zeros(len(packed.links)), np.zeros((2, packed.cells))
+    parameters, displays = np.zeros(len(packed.links)), np.zeros((3, packed.cells))
     return Workspace(parameters, np.zeros(8, np.int64), np.zeros(8), displays, np.zeros(LONGEST_RUN))
 
 
@@ -134,43 +134,62 @@ def _mass(packed: Packed, work: Workspace, duration: float, outcome: int) -> flo
 
 @inlined
 def _set_display(packed: Packed, work: Workspace, duration: float, first_outcome: int, display: np.ndarray) -> None:
-    """The distribution of one display's estimate over 1..cells."""
+    """The distribution of one display's estimate over 1..cells. A table's corners are already set."""
+    for count in range(len(display)):
+        display[count] = 0.0
     if len(packed.table.values):
-        _set_corners(packed, duration, work)
-        for count in range(packed.cells):
-            display[count] = _interpolate(packed.table, work, first_outcome + count)
+        for corner in range(8 if packed.table.strides[SPREAD_AXIS] else 4):
+            values, weight = packed.table.values[work.corners[corner] + first_outcome :], work.weights[corner]
+            for count in range(len(display)):
+                display[count] += weight * values[count]
         return
     total = 0.0
-    for count in range(packed.cells):
-        display[count] = _mass(packed, work, duration, first_outcome + count) if total < 1 - 1e-12 else 0.0
+    for count in range(len(display)):
+        display[count] = _mass(packed, work, duration, first_outcome + count)
         total += display[count]
+        if total > 1 - 1e-12:
+            break
+
+
+@inlined
+def _set_chances(packed: Packed, work: Workspace, run: int, second: int) -> None:
+    """The chance that each count beats the second display, and that it loses. Ties are split."""
+    display, beats, loses = work.displays[0], work.displays[1], work.displays[2]
+    if packed.known_standard:
+        for count in range(len(display)):
+            display[count] = count + 1 == second
+    else:
+        _set_corners(packed, packed.durations[run, 1], work)
+        _set_display(packed, work, packed.durations[run, 1], second, display)
+    # Both are summed, since one taken from 1 would lose a small probability.
+    below = above = 0.0
+    for count in range(len(display)):
+        mirror = len(display) - 1 - count
+        beats[count], loses[mirror] = below + display[count] / 2, above + display[mirror] / 2
+        below, above = below + display[count], above + display[mirror]
 
 
 @kernel
 def _compare(packed: Packed, run: int, work: Workspace) -> None:
     """The observer's probability of each row's choice between two displays."""
     start, odds = packed.runs[run, 0], math.exp(work.parameters[-1])
-    first, second = work.displays[0], work.displays[1]
-    held_first = held_second = -1
+    display, beats, loses = work.displays[0], work.displays[1], work.displays[2]
+    first = second = -1
+    first_wins = second_wins = 0.0
     for row in range(start, packed.runs[run + 1, 0]):
-        if packed.outcome[row] != held_first:
-            held_first = packed.outcome[row]
-            _set_display(packed, work, packed.durations[run, 0], held_first, first)
-        if packed.comparison[row, 0] != held_second:
-            held_second = packed.comparison[row, 0]
-            if packed.known_standard:
-                for count in range(packed.cells):
-                    second[count] = count + 1 == held_second
-            else:
-                _set_display(packed, work, packed.durations[run, 1], held_second, second)
-        # Both wins are summed, since one taken from 1 would lose a small probability.
-        first_wins = second_wins = first_below = second_below = 0.0
-        for count in range(packed.cells):
-            first_wins += first[count] * (second_below + second[count] / 2)
-            second_wins += second[count] * (first_below + first[count] / 2)
-            first_below += first[count]
-            second_below += second[count]
-        chosen = first_wins * odds if packed.comparison[row, 1] == 1 else second_wins
+        if packed.details[row, 0] != second:
+            first, second = -1, packed.details[row, 0]
+            _set_chances(packed, work, run, second)
+            if packed.known_standard or packed.durations[run, 0] != packed.durations[run, 1]:
+                _set_corners(packed, packed.durations[run, 0], work)
+        if packed.outcome[row] != first:
+            first = packed.outcome[row]
+            _set_display(packed, work, packed.durations[run, 0], first, display)
+            first_wins = second_wins = 0.0
+            for count in range(len(display)):
+                first_wins += display[count] * beats[count]
+                second_wins += display[count] * loses[count]
+        chosen = first_wins * odds if packed.details[row, 1] == 1 else second_wins
         work.rows[row - start] = chosen / (first_wins * odds + second_wins)
 
 
@@ -193,7 +212,7 @@ def evaluate(
             if is_new:
                 condition = packed.runs[run, 1]
                 _set_parameters(packed, theta, person, condition, work.parameters)
-            if packed.runs[run, 3]:
+            if weight == 0:
                 _compare(packed, run, work)
             elif len(packed.table.values):
                 if is_new or duration != packed.durations[run - 1, 0]:
@@ -211,9 +230,9 @@ def evaluate(
                 for row in range(length):
                     rows[start + row] = probabilities[row]
             # One logarithm serves many rows, for as long as their product cannot underflow.
-            elif not of_run > 1e-150:
+            elif weight == 0 or not of_run > 1e-150:
                 for row in range(length):
-                    total += weight * math.log(probabilities[row])
+                    total += packed.details[start + row, 2] * math.log(probabilities[row])
             elif weight > 1:
                 total += weight * math.log(of_run)
             else:

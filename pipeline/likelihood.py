@@ -17,6 +17,7 @@ from numerosity.settings import ModelOptions
 from numerosity.tables import build_table
 
 _GRADIENT_STEP = 1e-6
+_RUN = ["person", "condition", "duration_s", "duration_2_s", "run_weight"]
 
 
 class Likelihood:
@@ -44,8 +45,7 @@ class Likelihood:
         rows, self.row_of_trial = _merge_identical(pd.DataFrame(keys), table["count"].to_numpy())
         self.weights, self.person_of_row = rows["weight"].to_numpy(), rows["person"].to_numpy()
         starts = _run_starts(rows)
-        compares = rows["chose"].to_numpy() > 0
-        runs = np.column_stack([starts, rows["condition"].to_numpy()[starts], self.weights[starts], compares[starts]])
+        runs = np.column_stack([starts, rows[["condition", "run_weight"]].to_numpy()[starts]])
         self._packed = Packed(
             function=0,
             table=build_table(observer, options.scene, outcomes, nearest),
@@ -57,11 +57,11 @@ class Likelihood:
             slot_of_column=slot_of_column,
             loadings=_owned(loadings, float),
             first_run=np.searchsorted(self.person_of_row[starts], np.arange(people + 1)),
-            runs=_owned(np.vstack([runs, [len(rows), 0, 0, 0]]), np.int64),
+            runs=_owned(np.vstack([runs, [len(rows), 0, 0]]), np.int64),
             durations=_owned(rows[["duration_s", "duration_2_s"]].to_numpy()[starts], float),
             outcome=_owned(rows["outcome"], np.int32),
-            guess=np.where(compares, 0.5, outcomes.guess[rows["outcome"]]),
-            comparison=_owned(rows[["second", "chose"]], np.int32),
+            guess=np.where(rows["chose"] > 0, 0.5, outcomes.guess[rows["outcome"]]),
+            details=_owned(rows[["second", "chose", "weight"]], np.int32),
         )
         self.shape = (len(slot_of_column), people)
 
@@ -96,11 +96,11 @@ class Likelihood:
             rows = slice(starts[first], starts[last])
             part = packed._replace(
                 first_run=np.clip(packed.first_run, first, last) - first,
-                runs=packed.runs[first : last + 1] - [rows.start, 0, 0, 0],
+                runs=packed.runs[first : last + 1] - [rows.start, 0, 0],
                 durations=packed.durations[first:last],
                 outcome=packed.outcome[rows],
                 guess=packed.guess[rows],
-                comparison=packed.comparison[rows],
+                details=packed.details[rows],
             )
             yield rows, evaluate_many(part, thetas, workspace(part), True)
 
@@ -133,12 +133,13 @@ def _merge_identical(keys: pd.DataFrame, counts: np.ndarray) -> tuple[pd.DataFra
     group = keys.groupby(list(keys), sort=True).ngroup().to_numpy()
     rows = keys.iloc[np.unique(group, return_index=True)[1]].reset_index(drop=True)
     rows["weight"] = np.bincount(group, counts).astype(np.int64)
-    rows = rows.sort_values(["person", "condition", "duration_s", "duration_2_s", "weight"], kind="stable")
+    rows["run_weight"] = rows["weight"] * (rows["chose"] == 0)
+    rows = rows.sort_values(_RUN, kind="stable")
     return rows, np.argsort(rows.index.to_numpy())[group]
 
 
 def _run_starts(rows: pd.DataFrame) -> np.ndarray:
-    shared = rows[["person", "condition", "duration_s", "duration_2_s", "weight"]].to_numpy()
+    shared = rows[_RUN].to_numpy()
     place = np.arange(len(rows))
     is_first = np.r_[True, (shared[1:] != shared[:-1]).any(axis=1)]
     return np.flatnonzero((place - np.maximum.accumulate(place * is_first)) % LONGEST_RUN == 0)

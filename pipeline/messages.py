@@ -1,5 +1,6 @@
 """Messages and progress, on standard error."""
 
+import math
 import re
 import time
 from collections.abc import Callable, Iterator
@@ -40,7 +41,8 @@ def progress(title: str) -> Iterator[Callable[[str], None]]:
         with _console.status("") as status:
             yield lambda state: status.update(Text(state))
         return
-    last_line = time.monotonic()
+    # Read now, because threads that report progress do not inherit it.
+    last_line = math.inf if _silent.get() else time.monotonic()
 
     def log(state: str) -> None:
         nonlocal last_line

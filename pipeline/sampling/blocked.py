@@ -11,8 +11,9 @@ from numerosity.models.population import Draws, Population
 from numerosity.models.probability import workspace
 from numerosity.sampling.compiled_prior import PRIOR, compiled_prior
 from numerosity.sampling.model import Hierarchy
-from numerosity.sampling.moves import Layout, Tuning, new_chain, run_sweeps
-from numerosity.sampling.warm_up import first_tuning, retune
+from numerosity.sampling.state import Layout, new_chain
+from numerosity.sampling.sweeps import run_sweeps
+from numerosity.sampling.warm_up import first_scales, first_tuning, retune
 
 WARM_UP_WINDOWS = (20, 30, 50, 60, 120)
 _ADAPTATION_RATE = 0.15
@@ -52,7 +53,7 @@ class BlockedMetropolis(BlockedStep):
     def setup_chain(self, rng: Any, tune: int, draws: int) -> None:
         """Forget what was learnt, and start from a random point."""
         self.rng, self.tune = np.random.default_rng(rng), bool(tune)
-        self.tuning = first_tuning(self.population, self.rng)
+        self.tuning, self.scales = first_tuning(self.population, self.rng), first_scales(self.population)
         self._sweeps_done, self._windows, self._window = 0, list(WARM_UP_WINDOWS), []
         self._place(*_scattered_start(self.population, self.rng))
 
@@ -90,16 +91,11 @@ class BlockedMetropolis(BlockedStep):
             np.empty((draws, population.group_size)), np.empty((draws, size, people)), np.empty((draws, people))
         )
         rate = _ADAPTATION_RATE * self.tune
-        before = (self._chain, self.tuning, layout, packed, workspace(packed))
+        before = (self._chain, self.tuning, self.scales, layout, packed, workspace(packed))
         after = (self.rng, self._sweeps_done, thinning, rate, *kept)
         _driver(before, after)(*before, self._prior, *after)
         self._sweeps_done += draws * thinning
         return kept._replace(group=untransformed(population, kept.group))
-
-    def adopt(self, tuning: Tuning) -> None:
-        """Take proposals that were fitted to several chains, but keep this chain's own step sizes."""
-        scales = {name: getattr(self.tuning, name) for name in ("walk_scale", "group_scale", "block_scale")}
-        self.tuning = tuning._replace(**scales)
 
     def _place(self, group: np.ndarray, theta: np.ndarray) -> None:
         self._chain = new_chain(_transformed(self.population, group), np.ascontiguousarray(theta))

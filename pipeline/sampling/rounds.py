@@ -2,8 +2,9 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,13 +14,15 @@ from numerosity.messages import progress
 from numerosity.models.population import Draws
 from numerosity.sampling.blocked import WARM_UP_WINDOWS, BlockedMetropolis
 from numerosity.sampling.model import Hierarchy
-from numerosity.sampling.warm_up import excess_autocorrelation, retune
+from numerosity.sampling.state import Tuning
+from numerosity.sampling.warm_up import excess_autocorrelation, retune, with_ridges
 
 CHAINS = 4
 DRAWS = 1000
 DEFAULT_BUDGET = 300_000
 _PAPER_CHAINS, _PAPER_STEPS, _PAPER_BURN_IN, _PAPER_THINNING = 2, 50_000, 0.2, 10
-_ROWS_BETWEEN_CHECKS = 5_000_000
+_READAPTING = 100
+_ROWS_BETWEEN_CHECKS = 1_000_000
 
 
 class Sample(NamedTuple):
@@ -41,7 +44,7 @@ class Chains:
                 step.compile()
 
     def advance(self, draws: int, thinning: int, report: Callable[[str], None]) -> Draws:
-        started, stop = time.perf_counter(), threading.Event()
+        stop = threading.Event()
         at_once = max(1, _ROWS_BETWEEN_CHECKS // (self.rows * thinning))
         kept = Draws(*(np.empty((len(self.steps), draws, *part.shape[1:])) for part in self.steps[0].advance(0)))
         done = [0] * len(self.steps)
@@ -54,30 +57,45 @@ class Chains:
                 done[chain] += len(some.group)
                 report(f"{self.sweeps + sum(done) * thinning // len(done):,} sweeps a chain")
 
-        with ThreadPoolExecutor(self.cores) as pool:
+        with self._timed(), ThreadPoolExecutor(self.cores) as pool:
             try:
                 list(pool.map(run, range(len(self.steps))))
             finally:
                 stop.set()
         self.sweeps += draws * thinning
-        self.seconds += time.perf_counter() - started
         return kept
-
-    def learn(self, window: Draws, thinning: int, *, is_last: bool) -> None:
-        started = time.perf_counter()
-        tuning = retune(self.steps[0].tuning, window, thinning, is_last=is_last)
-        for step in self.steps:
-            step.adopt(tuning)
-        self.seconds += time.perf_counter() - started
 
     def warm_up(self, sweeps: int, report: Callable[[str], None]) -> None:
         for number, share in enumerate(WARM_UP_WINDOWS, start=1):
             length = max(4, sweeps * share // sum(WARM_UP_WINDOWS))
             thinning = 1 + length // 500
             window = self.advance(length // thinning, thinning, report)
-            self.learn(window, thinning, is_last=number == len(WARM_UP_WINDOWS))
+            with self._timed():
+                self._adopt(retune(self.steps[0].tuning, window, thinning, is_last=number == len(WARM_UP_WINDOWS)))
+        self._set_adapting(False)
+
+    def warm_up_again(self, window: Draws, thinning: int, report: Callable[[str], None]) -> None:
+        """Learn from a long run that will be discarded."""
+        with self._timed():
+            tuning = retune(self.steps[0].tuning, window, thinning, is_last=True)
+            self._adopt(with_ridges(tuning, window, thinning, self.steps[0].population))
+        self._set_adapting(True)
+        self.advance(1, _READAPTING, report)
+        self._set_adapting(False)
+
+    def _adopt(self, tuning: Tuning) -> None:
         for step in self.steps:
-            step.stop_tuning()
+            step.tuning = tuning
+
+    def _set_adapting(self, adapting: bool) -> None:
+        for step in self.steps:
+            step.tune = adapting
+
+    @contextmanager
+    def _timed(self) -> Iterator[None]:
+        started = time.perf_counter()
+        yield
+        self.seconds += time.perf_counter() - started
 
     def details(self, draws: Draws, thinning: int) -> dict[str, Any]:
         chains, kept = draws.group.shape[:2]
@@ -108,9 +126,9 @@ def sample_blocked(
                 summary = summarise(draws)
                 if left < DRAWS * thinning or summary.failures(limits).empty:
                     return Sample(draws, summary, chains.details(draws, thinning))
-            if left >= 2 * DRAWS * thinning and not passes(slowest, 1.02, limits.ess / 2).all():
+            if left >= 2 * DRAWS * thinning + _READAPTING and not passes(slowest, 1.02, limits.ess / 2).all():
                 # Far from the goal, these draws serve better as a longer warm-up.
-                chains.learn(draws, thinning, is_last=True)
+                chains.warm_up_again(draws, thinning, report)
                 draws = chains.advance(DRAWS, 2 * thinning, report)
             else:
                 more = chains.advance(DRAWS // 2, 2 * thinning, report)

@@ -3,9 +3,11 @@
 import numpy as np
 
 from numerosity.models.population import Draws, Population
-from numerosity.sampling.moves import MOST_BLOCK_RATE, Tuning
+from numerosity.sampling.state import Ridges, Scales, Tuning
+from numerosity.sampling.sweeps import MOST_BLOCK_RATE
 
 _ARCHIVE = 128
+_KNOTS, _PRIOR_DRAWS, _RIDGE_SLOWNESS = 12, 15, 25
 _MOST_ROUNDS = 200
 _MOST_FITTED_DRAWS = 600
 _TARGET_SWEEPS_PER_DRAW = 3
@@ -25,16 +27,62 @@ def first_tuning(population: Population, rng: np.random.Generator) -> Tuning:
         precision=np.zeros((size, size, people)),
         shift=np.zeros((size, people)),
         archive=rng.standard_normal((_ARCHIVE, size, people)) * spreads[:, None] / 2,
-        walk_scale=np.full(people, 0.5),
+        ridges=_fit_ridges(np.zeros((1, size, people)), []),
         by_effort=np.arange(people),
         round_sizes=np.full(4, people),
-        group_scale=np.full(population.group_size, 2 / np.sqrt(people)),
         blocks=blocks,
-        block_scale=np.full(len(blocks), 0.2),
         block_rate=np.where(np.arange(len(blocks)) == 0, 3, 0.25),
         centre=typical,
         factor=np.tile(np.diag(widths[: population.group_size]), (len(blocks), 1, 1)),
     )
+
+
+def first_scales(population: Population) -> Scales:
+    people, places = len(population.participants), population.group_size
+    ridge = np.full((len(population.columns), 2), 0.2)
+    return Scales(np.full(people, 0.5), np.full(places, 2 / np.sqrt(people)), np.full(places + 1, 0.2), ridge)
+
+
+def with_ridges(tuning: Tuning, chains: Draws, thinning: int, population: Population) -> Tuning:
+    """Add moves along curved ridges, which a Gaussian cannot follow, for the columns whose group mixes worst.
+
+    In discrimination, for one, capacity makes up for alpha along an S-shaped curve.
+    """
+    if not population.has_group:
+        return tuning
+    size, slowness = len(population.columns), thinning * excess_autocorrelation(chains.group)
+    sigmas = slowness[len(population.coefficients) :][:size]
+    columns = [column for column in np.argsort(-sigmas)[:2] if sigmas[column] > max(_RIDGE_SLOWNESS, sigmas.max() / 3)]
+    columns = list(dict.fromkeys([*columns, *tuning.ridges.columns]))[:2]
+    if not columns:
+        return tuning
+    sizes = np.pad(tuning.round_sizes, (0, max(0, 4 - len(tuning.round_sizes))))
+    sizes[:4] = len(population.participants)
+    return tuning._replace(
+        ridges=_fit_ridges(np.concatenate(chains.theta), columns),
+        round_sizes=sizes,
+        block_rate=np.minimum(tuning.block_rate, np.where(np.arange(len(tuning.blocks)) == 0, 2, 0.4)),
+    )
+
+
+def _fit_ridges(theta: np.ndarray, columns: list[int]) -> Ridges:
+    """Local means and sds of theta (draw, column, participant) along some columns, shrunk to the shape they share."""
+    knots = np.empty((len(columns), _KNOTS))
+    centres, widths = np.empty((2, len(columns), _KNOTS, *theta.shape[1:]))
+    for ridge, column in enumerate(columns):
+        mean, sd = theta.mean(axis=0), theta.std(axis=0) + 1e-6
+        along, centred = theta[:, column], theta - mean
+        knots[ridge] = np.quantile(along, (np.arange(_KNOTS) + 0.5) / _KNOTS) + 1e-9 * np.arange(_KNOTS)
+        position = np.interp(along, knots[ridge], np.arange(_KNOTS))
+        for knot in range(_KNOTS):
+            weights = np.maximum(1 - np.abs(position - knot), 0)
+            count, first, second = weights.sum(axis=0), *(np.einsum("dp,dcp->cp", weights, centred**n) for n in (1, 2))
+            shared = first.sum(axis=1, keepdims=True) / (count.sum() + 1)
+            centre = (first + _PRIOR_DRAWS * shared) / (count + _PRIOR_DRAWS)
+            squares = second - 2 * centre * first + count * centre**2
+            centres[ridge, knot] = mean + centre
+            widths[ridge, knot] = np.sqrt((squares + _PRIOR_DRAWS * (0.7 * sd) ** 2) / (count + _PRIOR_DRAWS))
+    return Ridges(np.array(columns, np.int64), knots, centres, widths)
 
 
 def retune(tuning: Tuning, chains: Draws, thinning: int = 1, *, is_last: bool) -> Tuning:
