@@ -78,13 +78,17 @@ def find_subjects(fit: "Fit | None", level: str, draws: int, given: dict[str, An
     if not fit.converged:
         warnings.warn("This fit did not converge, so do not report its curves.", ConvergenceWarning, stacklevel=3)
     problem, posterior = fit.problem, fit.trace["posterior"].to_dataset()
+    level = level if problem.population.has_group else "participant"
     each_chain = min(-(-draws // posterior.sizes["chain"]), posterior.sizes["draw"])
     posterior = posterior.isel(draw=np.linspace(0, posterior.sizes["draw"] - 1, each_chain).astype(int))
     values = _checked(problem.parameters, problem.fixed | given)
     for parameter in problem.parameters:
-        if parameter.name not in values:
-            mean = xr.apply_ufunc(parameter.to_natural, posterior[f"mu_{parameter.link_name}"])
-            values[parameter.name] = mean if level == "group" else posterior[parameter.name]
+        if parameter.name in values:
+            continue
+        if level == "group":
+            values[parameter.name] = xr.apply_ufunc(parameter.to_natural, posterior[f"mu_{parameter.link_name}"])
+        else:
+            values[parameter.name] = posterior[parameter.name]
     durations = {1000 * each for task in problem.trials.tasks for each in reported_durations(problem, task).values()}
     attrs = {"level": level, "simulated": int(fit.simulated), "converged": int(fit.converged)}
     options = without_population(problem.options, {})

@@ -36,8 +36,8 @@ def add_task_pair(page: Page, pair: TaskPair) -> None:
         return
     problem = pair.problems["estimation"]
     page.text(
-        f"Each of {both:,} people is fitted alone in each task, by maximum likelihood, on a grid of "
-        f"{problem.options.grid} cells and with conditions pooled. "
+        f"Each of {both:,} {'simulated ' * problem.trials.simulated}people is fitted alone in each task, by maximum "
+        f"likelihood, on a grid of {problem.options.grid} cells and with conditions pooled. "
         + f"Left out, as they did one task only: {everyone - both:,}. "
         * (everyone > both)
         + "The noise in such estimates pulls their correlations towards 0, which the joint model allows for. "
@@ -47,7 +47,8 @@ def add_task_pair(page: Page, pair: TaskPair) -> None:
         "Accuracy is the share of exact estimates, or of changes found. "
         + "Capacity is a * t^k averaged over the durations, counting no bits past those that make every display exact. "
         * problem.observer.needs_durations
-        + f"These definitions are ours, and the paper's may differ. {NOT_PINNED_DOWN} Such estimates are included."
+        + f"The paper's definitions may differ. {NOT_PINNED_DOWN} Such estimates are "
+        "included, but a parameter that is not pinned down for most people has blank rows."
     )
     _add_tables(page, pair)
     _add_scatter(page, pair)
@@ -58,6 +59,9 @@ def _add_tables(page: Page, pair: TaskPair) -> None:
     published = experiments.EXPERIMENTS["exp3"].estimates
     correlations, tests = [], []
     for name, row in pair.statistics.to_dict("index").items():
+        loose = pair.is_loose(name).sum() if name in pair.estimates[TASKS[0]] else np.nan
+        if loose > len(pair.people) / 2:
+            row = dict.fromkeys(row, np.nan)
         correlations.append(
             {
                 "Measure": name,
@@ -65,7 +69,7 @@ def _add_tables(page: Page, pair: TaskPair) -> None:
                 "p": _p(row["r_p"]),
                 "Published r": _published(PUBLISHED_CORRELATIONS.get(name)),
                 "Spearman's rho": row["rho"],
-                "Not pinned down in a task": pair.is_loose(name).sum() if name in pair.estimates[TASKS[0]] else None,
+                "Not pinned down in a task": loose,
             }
         )
         if name != "accuracy":  # whose chance level differs between the tasks

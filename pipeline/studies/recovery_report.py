@@ -34,7 +34,7 @@ def write_report(result: Recovery, folder: Path) -> None:
         page.text(
             f"{each_seed.sum().mean():.1f} people a seed are saturated: every display is exact for them even at 50 ms. "
             "Their answers say only that capacity is high, and nothing of alpha, so their maximum-likelihood "
-            "estimates are arbitrary."
+            "estimates are arbitrary: of values that fit equally well, one near the middle of the range is taken."
         )
         for method, (title, description) in METHODS.items():
             page.heading(title)

@@ -73,3 +73,12 @@ def test_too_few_people_get_a_sentence_and_no_statistics(trials, tmp_path):
         add_published_analyses(page, problem_of(trials[trials["participant"] < "sim004"]))
     assert [part["kind"] for part in page.parts] == ["heading", "text"]
     assert "these trials have 2" in page.parts[1]["text"]
+
+
+def test_arbitrary_estimates_are_not_tested(trials, tmp_path):
+    perfect = trials.assign(response=trials["numerosity"].where(trials["task"] == "estimation"))
+    with write_page(tmp_path, "Test") as page:
+        add_published_analyses(page, problem_of(perfect))
+    tests = [part for part in page.parts if part["kind"] == "table"][1]
+    p_values = {row[0]: row[-1] for row in tests["rows"]}
+    assert p_values["alpha"] == "" and p_values["capacity"] != ""
