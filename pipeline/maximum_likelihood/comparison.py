@@ -65,8 +65,8 @@ class MleResult:
                 found.append(f"{place}: the trials do not pin down {counts} of {counted(len(rows), 'participant')}.")
             if impossible := rows["impossible_trials"].sum():
                 found.append(
-                    f"Warning: {place} gives {counted(impossible, 'trial')} a probability of almost 0, which is counted as "
-                    "1e-150. Its true likelihood is lower than shown, and its estimates ignore those trials."
+                    f"Warning: {place} gives {counted(impossible, 'trial')} a probability of almost 0, which is "
+                    "counted as 1e-150. Its true likelihood is lower than shown, and its estimates ignore those trials."
                 )
         return found
 
