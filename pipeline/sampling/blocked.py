@@ -85,7 +85,10 @@ class BlockedMetropolis(BlockedStep):
         """Run `draws * thinning` sweeps without the interpreter's lock."""
         population, packed = self.population, self.model.answers.likelihood.packed
         self._prior = self._prior or compiled_prior(self.model)
-        layout = Layout(population.design, population.column_of_coefficient, population.pairs, population.has_group)
+        means = np.searchsorted(population.column_of_coefficient, np.arange(len(population.columns)))
+        layout = Layout(
+            population.design, population.column_of_coefficient, means, population.pairs, population.has_group
+        )
         size, people = self._chain.theta.shape
         kept = Draws(
             np.empty((draws, population.group_size)), np.empty((draws, size, people)), np.empty((draws, people))

@@ -50,9 +50,8 @@ def propose_block(chain: Chain, tuning: Tuning, scales: Scales, layout: Layout, 
     copy(group, proposed)
     if block and rng.random() < 0.25:
         # A walk on the transformed scale reaches the tails that the Gaussian misses.
-        proposed[start] += (
-            2 * factor[start, start] * rng.standard_normal() / (tuning.centre[start] if start < first_rho else 0.5)
-        )
+        unit = 1.0 if start < first_sigma else tuning.centre[start] if start < first_rho else 0.5
+        proposed[start] += 2 * factor[start, start] * rng.standard_normal() / unit
         return 0.0
     scale, correction, distance = scales.block[block], 0.0, 0.0
     for row in range(start, stop):
@@ -106,16 +105,20 @@ def propose_along_ridge(chain: Chain, tuning: Tuning, layout: Layout, ridge: int
     own, people = tuning.ridges.columns[ridge], theta.shape[1]
     sigma = len(layout.design) + own
     copy(now.group, proposed.group)
-    stretch, shift = (math.exp(step), 0.0) if of_sigma else (1.0, step * math.sqrt(math.exp(now.group[sigma])))
+    stretch, shift = 1.0, step * math.sqrt(math.exp(now.group[sigma]))
+    if of_sigma:
+        # Stretching about the bend leaves everyone on the side of it that their trials favour.
+        stretch = math.exp(step)
+        shift = (stretch - 1) * (now.group[layout.mean_of_column[own]] - tuning.ridges.pivots[ridge])
     proposed.group[sigma] += math.log(stretch)
-    log_jacobian = people * math.log(stretch)
+    log_jacobian = (people + 1) * math.log(stretch)
     for person in range(people):
         moved[own, person] = now.means[own, person] + shift + stretch * (theta[own, person] - now.means[own, person])
         log_jacobian += follow_ridge(tuning.ridges, ridge, person, theta, moved)
-    for place, column in enumerate(layout.column_of_coefficient):
-        # A column's first coefficient is its mean, which goes where its participants went.
-        if place == 0 or column != layout.column_of_coefficient[place - 1]:
-            proposed.group[place] += shift if column == own else moved[column].mean() - theta[column].mean()
+    for column in range(len(theta)):
+        proposed.group[layout.mean_of_column[column]] += (
+            shift if column == own else moved[column].mean() - theta[column].mean()
+        )
     set_population(layout, proposed)
     set_product(tuning, proposed)
     return log_jacobian

@@ -8,6 +8,7 @@ import numpy as np
 class Layout(NamedTuple):
     design: np.ndarray
     column_of_coefficient: np.ndarray
+    mean_of_column: np.ndarray
     pairs: np.ndarray
     has_group: bool
 
@@ -16,6 +17,7 @@ class Ridges(NamedTuple):
     """For columns of theta that mix slowly: how each participant's other columns vary along them."""
 
     columns: np.ndarray
+    pivots: np.ndarray  # where each bends most
     knots: np.ndarray  # (ridge, knot)
     centres: np.ndarray  # (ridge, knot, column, participant)
     widths: np.ndarray  # likewise

@@ -3,11 +3,12 @@
 import numpy as np
 
 from numerosity.models.population import Draws, Population
-from numerosity.sampling.state import Ridges, Scales, Tuning
+from numerosity.sampling.ridges import curvature, fit_ridges
+from numerosity.sampling.state import Scales, Tuning
 from numerosity.sampling.sweeps import MOST_BLOCK_RATE
 
 _ARCHIVE = 128
-_KNOTS, _PRIOR_DRAWS, _RIDGE_SLOWNESS = 12, 15, 25
+_RIDGE_SLOWNESS = 25
 _MOST_ROUNDS = 200
 _MOST_FITTED_DRAWS = 600
 _TARGET_SWEEPS_PER_DRAW = 3
@@ -20,18 +21,18 @@ def first_tuning(population: Population, rng: np.random.Generator) -> Tuning:
     typical = population.typical_group()
     spreads = np.array([column.parameter.typical[1] for column in population.columns])
     widths = np.r_[spreads[population.column_of_coefficient], spreads / 2, np.full(len(population.pairs), 0.3)]
-    # The whole group moves at once; each sigma and correlation also moves alone, as their funnels need.
-    ranges = [(0, population.group_size), *((place, place + 1) for place in range(betas, population.group_size))]
+    # The whole group moves at once; each coordinate also moves alone, as the funnels of small sigmas need.
+    ranges = [(0, population.group_size), *((place, place + 1) for place in range(population.group_size))]
     blocks = np.array(ranges if population.has_group else [], np.int64).reshape(-1, 2)
     return Tuning(
         precision=np.zeros((size, size, people)),
         shift=np.zeros((size, people)),
         archive=rng.standard_normal((_ARCHIVE, size, people)) * spreads[:, None] / 2,
-        ridges=_fit_ridges(np.zeros((1, size, people)), []),
+        ridges=fit_ridges(np.zeros((1, size, people)), []),
         by_effort=np.arange(people),
         round_sizes=np.full(4, people),
         blocks=blocks,
-        block_rate=np.where(np.arange(len(blocks)) == 0, 3, 0.25),
+        block_rate=np.r_[3, np.where(np.arange(population.group_size) < betas, 0.06, 0.25)][: len(blocks)],
         centre=typical,
         factor=np.tile(np.diag(widths[: population.group_size]), (len(blocks), 1, 1)),
     )
@@ -41,48 +42,6 @@ def first_scales(population: Population) -> Scales:
     people, places = len(population.participants), population.group_size
     ridge = np.full((len(population.columns), 2), 0.2)
     return Scales(np.full(people, 0.5), np.full(places, 2 / np.sqrt(people)), np.full(places + 1, 0.2), ridge)
-
-
-def with_ridges(tuning: Tuning, chains: Draws, thinning: int, population: Population) -> Tuning:
-    """Add moves along curved ridges, which a Gaussian cannot follow, for the columns whose group mixes worst.
-
-    In discrimination, for one, capacity makes up for alpha along an S-shaped curve.
-    """
-    if not population.has_group:
-        return tuning
-    size, slowness = len(population.columns), thinning * excess_autocorrelation(chains.group)
-    sigmas = slowness[len(population.coefficients) :][:size]
-    columns = [column for column in np.argsort(-sigmas)[:2] if sigmas[column] > max(_RIDGE_SLOWNESS, sigmas.max() / 3)]
-    columns = list(dict.fromkeys([*columns, *tuning.ridges.columns]))[:2]
-    if not columns:
-        return tuning
-    sizes = np.pad(tuning.round_sizes, (0, max(0, 4 - len(tuning.round_sizes))))
-    sizes[:4] = len(population.participants)
-    return tuning._replace(
-        ridges=_fit_ridges(np.concatenate(chains.theta), columns),
-        round_sizes=sizes,
-        block_rate=np.minimum(tuning.block_rate, np.where(np.arange(len(tuning.blocks)) == 0, 2, 0.4)),
-    )
-
-
-def _fit_ridges(theta: np.ndarray, columns: list[int]) -> Ridges:
-    """Local means and sds of theta (draw, column, participant) along some columns, shrunk to the shape they share."""
-    knots = np.empty((len(columns), _KNOTS))
-    centres, widths = np.empty((2, len(columns), _KNOTS, *theta.shape[1:]))
-    for ridge, column in enumerate(columns):
-        mean, sd = theta.mean(axis=0), theta.std(axis=0) + 1e-6
-        along, centred = theta[:, column], theta - mean
-        knots[ridge] = np.quantile(along, (np.arange(_KNOTS) + 0.5) / _KNOTS) + 1e-9 * np.arange(_KNOTS)
-        position = np.interp(along, knots[ridge], np.arange(_KNOTS))
-        for knot in range(_KNOTS):
-            weights = np.maximum(1 - np.abs(position - knot), 0)
-            count, first, second = weights.sum(axis=0), *(np.einsum("dp,dcp->cp", weights, centred**n) for n in (1, 2))
-            shared = first.sum(axis=1, keepdims=True) / (count.sum() + 1)
-            centre = (first + _PRIOR_DRAWS * shared) / (count + _PRIOR_DRAWS)
-            squares = second - 2 * centre * first + count * centre**2
-            centres[ridge, knot] = mean + centre
-            widths[ridge, knot] = np.sqrt((squares + _PRIOR_DRAWS * (0.7 * sd) ** 2) / (count + _PRIOR_DRAWS))
-    return Ridges(np.array(columns, np.int64), knots, centres, widths)
 
 
 def retune(tuning: Tuning, chains: Draws, thinning: int = 1, *, is_last: bool) -> Tuning:
@@ -111,6 +70,23 @@ def retune(tuning: Tuning, chains: Draws, thinning: int = 1, *, is_last: bool) -
         factor=factor,
     )
     return _share_effort(tuning, chains, thinning) if is_last else tuning
+
+
+def with_ridges(tuning: Tuning, chains: Draws, thinning: int, population: Population) -> Tuning:
+    """Where a sigma mixes slowly because participants lie along curves, add moves that follow the curves."""
+    if not population.has_group:
+        return tuning
+    theta, slowness = np.concatenate(chains.theta), thinning * excess_autocorrelation(chains.group)
+    slow = np.flatnonzero(slowness[len(population.coefficients) :][: len(population.columns)] > _RIDGE_SLOWNESS)
+    curved = {column: curvature(theta, column) for column in {*slow, *tuning.ridges.columns}}
+    columns = [column for column in curved if curved[column] > max(0.03, max(curved.values()) / 2)]
+    if not columns:
+        return tuning._replace(ridges=fit_ridges(theta, []))
+    sizes = np.pad(tuning.round_sizes, (0, max(0, 4 - len(tuning.round_sizes))))
+    sizes[:4] = len(population.participants)
+    return tuning._replace(
+        ridges=fit_ridges(theta, columns), round_sizes=sizes, block_rate=tuning.block_rate.clip(max=1)
+    )
 
 
 def _fit_surrogates(theta: np.ndarray, log_likelihood: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -148,7 +124,7 @@ def _share_effort(tuning: Tuning, chains: Draws, thinning: int) -> Tuning:
     return tuning._replace(
         by_effort=np.argsort(-rounds, kind="stable"),
         round_sizes=np.array([(rounds > turn).sum() for turn in range(max(int(rounds.max()), 2))]),
-        block_rate=np.clip(tuning.block_rate * slowness, 0.1, MOST_BLOCK_RATE),
+        block_rate=np.clip(tuning.block_rate * slowness, 0.04, MOST_BLOCK_RATE),
     )
 
 
