@@ -92,7 +92,7 @@ def _explain(analysis: Analysis, verdict: Verdict, seed: int) -> Analysis:
     seen = Percepts(*(column[tested] for column in analysis.percepts))
     domains, differences = Domains(verdict.one_process, []), []
     if verdict.several:
-        domains = find_domains(design, lambda breaks: cone_test(design, breaks, flip=flip, seed=seed))
+        domains = find_domains(design, flip=flip, seed=seed)
         differences = faulty_differences(design, seen, flip=flip)
     one_process, by_domain = (_central_curve(x, each, seen) for each in (verdict.one_process, domains.evidence))
     return analysis._replace(domains=domains, differences=differences, one_process=one_process, by_domain=by_domain)

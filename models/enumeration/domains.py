@@ -1,7 +1,7 @@
 """The fewest ranges of numerosities that one process each can explain."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from numerosity.models.enumeration.cone import cone_rays, nearest_mixture
 from numerosity.models.enumeration.curves import Design, fit_free_curve, usual_information
-from numerosity.models.enumeration.one_process import LEVEL, Evidence
+from numerosity.models.enumeration.one_process import LEVEL, Evidence, cone_test, is_accepted
 
 MOST_DOMAINS = 4
 # Breakpoints are tried at these distances from the best one.
@@ -25,16 +25,18 @@ class Domains(NamedTuple):
     acceptable: list[list[int]]
 
 
-def find_domains(design: Design, test: Callable[[Breaks], Evidence]) -> Domains:
+def find_domains(design: Design, *, flip: bool, seed: int) -> Domains:
     """Add breaks until the joint fit is not rejected."""
-    test, size = cache(test), design.numerosities.size
+    test = cache(partial(cone_test, design, flip=flip, seed=seed))
+    accepted = partial(is_accepted, design, flip=flip, seed=seed)
+    size = design.numerosities.size
     for breaks in _promising_breaks(design.without_likings()):
         best = test(breaks)
         for which in range(len(breaks)):
             nearby = [test(moved) for by in (0, -1, 1) if (moved := _moved(best.breaks, which, by, size))]
             best = max(nearby, key=lambda found: (found.p_value > LEVEL, found.with_likings.curve.log_likelihood))
         if best.p_value > LEVEL:
-            return Domains(best, [_acceptable(best.breaks, which, size, test) for which in range(len(breaks))])
+            return Domains(best, [_acceptable(best.breaks, which, size, accepted) for which in range(len(breaks))])
     return Domains(best, [[] for _ in best.breaks])
 
 
@@ -65,7 +67,7 @@ def _moved(breaks: Breaks, which: int, by: int, size: int) -> Breaks | None:
     return moved if all(left < right for left, right in pairwise((0, *moved, size))) else None
 
 
-def _acceptable(breaks: Breaks, which: int, size: int, test: Callable[[Breaks], Evidence]) -> list[int]:
+def _acceptable(breaks: Breaks, which: int, size: int, accepted: Callable[[Breaks], bool]) -> list[int]:
     """Move one break outwards, the others staying put, until two places in a row are rejected."""
     places = [breaks[which]]
     for way in (-1, 1):
@@ -74,7 +76,7 @@ def _acceptable(breaks: Breaks, which: int, size: int, test: Callable[[Breaks], 
             moved = _moved(breaks, which, way * distance, size)
             if moved is None or rejected == 2:
                 break
-            rejected = 0 if test(moved).p_value > LEVEL else rejected + 1
+            rejected = 0 if accepted(moved) else rejected + 1
             if not rejected:
                 places.append(moved[which])
     return sorted(places)

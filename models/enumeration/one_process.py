@@ -1,5 +1,6 @@
 """A score test of whether perceived numerosity lies in the cone of one process, or of one for each domain."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -61,8 +62,17 @@ def cone_test(design: Design, breaks: tuple[int, ...] = (), *, flip: bool, seed:
 
     Chance is trial-to-trial noise, or with `flip` the disagreement between participants.
     """
+    return Evidence(breaks, *_outcomes(design, breaks, flip, seed))
+
+
+def is_accepted(design: Design, breaks: tuple[int, ...], *, flip: bool, seed: int) -> bool:
+    """Whether `cone_test` would not reject, sparing the slower fit with likings where it can."""
+    return any(outcome.p_value > LEVEL for outcome in _outcomes(design, breaks, flip, seed))
+
+
+def _outcomes(design: Design, breaks: tuple[int, ...], flip: bool, seed: int) -> Iterator[Outcome]:
     rays = design.rays(breaks)
-    return Evidence(breaks, *(_score_test(each, rays, flip, seed) for each in (design.without_likings(), design)))
+    return (_score_test(each, rays, flip, seed) for each in (design.without_likings(), design))
 
 
 def _score_test(design: Design, rays: np.ndarray, flip: bool, seed: int) -> Outcome:
