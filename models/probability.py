@@ -39,6 +39,7 @@ class Packed(NamedTuple):
     outcomes: np.ndarray  # (outcome, 3): numerosity, lower and upper percept
     cells: int
     known_standard: bool
+    has_pairs: bool  # whether the table holds who wins each comparison, in place of the two displays' counts
     # Parameters have slots: the observer's, then pg, then bias.
     links: np.ndarray
     fixed: np.ndarray  # natural values; NaN where free
@@ -47,7 +48,7 @@ class Packed(NamedTuple):
     first_run: np.ndarray  # of each participant, and one past the last
     runs: np.ndarray  # (run, 3): first row, condition and weight, which is 0 for comparisons; and a closing run
     durations: np.ndarray  # (run, 2)
-    outcome: np.ndarray  # of each row; in a comparison, that of the first display's count 1
+    outcome: np.ndarray  # of each row; in a comparison, that of the first display's count 1, or of its win
     guess: np.ndarray  # each row's probability under a guess
     details: np.ndarray  # (row, 3): the second display's first outcome (its numerosity if known), choice, weight
 
@@ -152,16 +153,12 @@ def _set_display(packed: Packed, work: Workspace, duration: float, first_outcome
 
 
 @inlined
-def _set_chances(packed: Packed, work: Workspace, run: int, second: int) -> None:
-    """The chance that each count beats the second display, and that it loses. Ties are split."""
-    display, beats, loses = work.displays[0], work.displays[1], work.displays[2]
-    if packed.known_standard:
-        for count in range(len(display)):
-            display[count] = count + 1 == second
-    else:
-        _set_corners(packed, packed.durations[run, 1], work)
-        _set_display(packed, work, packed.durations[run, 1], second, display)
-    # Both are summed, since one taken from 1 would lose a small probability.
+def _set_chances(displays: np.ndarray, known: int) -> None:
+    """From the second display's distribution, or its `known` count: each count's chance to beat it, and to lose."""
+    display, beats, loses = displays[0], displays[1], displays[2]
+    for count in range(len(display) if known else 0):
+        display[count] = count + 1 == known
+    # Both are summed, since one taken from 1 would lose a small probability. Ties are split.
     below = above = 0.0
     for count in range(len(display)):
         mirror = len(display) - 1 - count
@@ -169,26 +166,54 @@ def _set_chances(packed: Packed, work: Workspace, run: int, second: int) -> None
         below, above = below + display[count], above + display[mirror]
 
 
+@inlined
+def _wins(first: np.ndarray, displays: np.ndarray) -> tuple[float, float]:
+    first_wins = second_wins = 0.0
+    for count in range(displays.shape[1]):
+        first_wins += first[count] * displays[1, count]
+        second_wins += first[count] * displays[2, count]
+    return first_wins, second_wins
+
+
+@kernel
+def tabulate_pairs(nodes: np.ndarray, pairs: np.ndarray, known: bool, displays: np.ndarray, wins: np.ndarray) -> None:
+    """At each node, the chance that each display of a pair (second, first) wins. Both must share the node's bits."""
+    for node in range(len(nodes)):
+        for pair in range(len(pairs)):
+            second = pairs[pair, 0]
+            if pair == 0 or second != pairs[pair - 1, 0]:
+                for count in range(0 if known else displays.shape[1]):
+                    displays[0, count] = nodes[node, second + count]
+                _set_chances(displays, second * known)
+            wins[node, 2 * pair], wins[node, 2 * pair + 1] = _wins(nodes[node, pairs[pair, 1] :], displays)
+
+
 @kernel
 def _compare(packed: Packed, run: int, work: Workspace) -> None:
     """The observer's probability of each row's choice between two displays."""
-    start, odds = packed.runs[run, 0], math.exp(work.parameters[-1])
-    display, beats, loses = work.displays[0], work.displays[1], work.displays[2]
+    start, odds, displays = packed.runs[run, 0], math.exp(work.parameters[-1]), work.displays
+    duration, other_duration = packed.durations[run, 0], packed.durations[run, 1]
     first = second = -1
     first_wins = second_wins = 0.0
+    _set_corners(packed, duration, work)
     for row in range(start, packed.runs[run + 1, 0]):
-        if packed.details[row, 0] != second:
+        if packed.details[row, 0] != second and not packed.has_pairs:
             first, second = -1, packed.details[row, 0]
-            _set_chances(packed, work, run, second)
-            if packed.known_standard or packed.durations[run, 0] != packed.durations[run, 1]:
-                _set_corners(packed, packed.durations[run, 0], work)
+            if not packed.known_standard:
+                _set_corners(packed, other_duration, work)
+                _set_display(packed, work, other_duration, second, displays[0])
+                _set_corners(packed, duration, work)
+            _set_chances(displays, second * packed.known_standard)
         if packed.outcome[row] != first:
             first = packed.outcome[row]
-            _set_display(packed, work, packed.durations[run, 0], first, display)
-            first_wins = second_wins = 0.0
-            for count in range(len(display)):
-                first_wins += display[count] * beats[count]
-                second_wins += display[count] * loses[count]
+            if packed.has_pairs:
+                first_wins, second_wins = (
+                    _interpolate(packed.table, work, first),
+                    _interpolate(packed.table, work, first + 1),
+                )
+            else:
+                _set_display(packed, work, duration, first, displays[0])
+                first_wins, second_wins = _wins(displays[0], displays)
         chosen = first_wins * odds if packed.details[row, 1] == 1 else second_wins
         work.rows[row - start] = chosen / (first_wins * odds + second_wins)
 

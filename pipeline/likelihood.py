@@ -52,6 +52,7 @@ class Likelihood:
             outcomes=outcomes.bounds,
             cells=options.grid,
             known_standard=options.known_standard,
+            has_pairs=len(outcomes.pairs) > 0,
             links=np.array([LINKS.index(parameter.link) for parameter in (*observer.parameters, GUESSING, BIAS)]),
             fixed=fixed,
             slot_of_column=slot_of_column,
@@ -60,7 +61,7 @@ class Likelihood:
             runs=_owned(np.vstack([runs, [len(rows), 0, 0]]), np.int64),
             durations=_owned(rows[["duration_s", "duration_2_s"]].to_numpy()[starts], float),
             outcome=_owned(rows["outcome"], np.int32),
-            guess=np.where(rows["chose"] > 0, 0.5, outcomes.guess[rows["outcome"]]),
+            guess=outcomes.guess[rows["outcome"]],
             details=_owned(rows[["second", "chose", "weight"]], np.int32),
         )
         self.shape = (len(slot_of_column), people)

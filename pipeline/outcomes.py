@@ -19,7 +19,7 @@ def possible_answers(options: ModelOptions) -> np.ndarray:
 
 class Outcomes:
     def __init__(self, table: pd.DataFrame, observer: Observer, options: ModelOptions) -> None:
-        self.cells, self.answers = options.grid, possible_answers(options)
+        self.cells, self.answers, self.known_standard = options.grid, possible_answers(options), options.known_standard
         shown = table["numerosity"].to_numpy()
         estimated, compared = ((table["task"] == task).to_numpy() for task in ("estimation", "discrimination"))
         answer = np.searchsorted(self.answers, table["response"].fillna(1))
@@ -41,6 +41,26 @@ class Outcomes:
         self.numerosity, self._kind, self._index = codes // (3 * _CODES), codes // _CODES % 3, codes % _CODES
         self.bounds = self._bounds()
         self.guess = self._guess(observer, options)
+        self.pairs, self.kept = np.zeros((0, 2), np.int64), np.flatnonzero(self._kind != _COUNT)
+        same_bits = (
+            options.known_standard
+            or not observer.needs_durations
+            or (table["duration_2_s"] == table["duration_s"])[compared].all()
+        )
+        if observer.table and compared.any() and same_bits:
+            self._tabulate_pairs(compared)
+
+    def _tabulate_pairs(self, compared: np.ndarray) -> None:
+        """Point trials at a table of the `kept` outcomes and then each pair's two wins, which is far quicker to read."""
+        outcome = self.keys["outcome"]
+        codes, pair = np.unique(
+            self.keys["second"][compared] * len(self.guess) + outcome[compared], return_inverse=True
+        )
+        if len(self.kept) + 2 * len(codes) <= len(self.guess):
+            self.pairs = np.column_stack(np.divmod(codes, len(self.guess)))
+            self.keys["outcome"] = np.searchsorted(self.kept, outcome)
+            self.keys["outcome"][compared] = len(self.kept) + 2 * pair
+            self.guess = np.r_[self.guess[self.kept], np.full(2 * len(codes), 0.5)]
 
     def read_sheet(self, numerosity: int, values: np.ndarray) -> np.ndarray:
         """This numerosity's outcomes, in order, from the values of its sheet."""
@@ -74,9 +94,9 @@ class Outcomes:
         largest = observer.largest_count or self.cells
         by_prior = count_prior(largest, options.prior_exponent) @ self._shares(self.bounds, largest)
         chance = 1 / (1 + np.where(self._index // 2, self.cells - self.numerosity, self.numerosity))
-        return np.where(
-            self._kind == _LOCALIZATION,
-            np.where(self._index % 2, chance, 1 - chance),
+        return np.select(
+            [self._kind == _LOCALIZATION, self._kind == _COUNT],
+            [np.where(self._index % 2, chance, 1 - chance), 0.5],
             by_prior if options.guess == "prior" else 1 / len(self.answers),
         )
 

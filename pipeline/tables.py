@@ -7,7 +7,7 @@ import numpy as np
 from numerosity.cache import cached_sheets
 from numerosity.errors import InputError
 from numerosity.models.observer import Observer, Sheet
-from numerosity.models.probability import Table
+from numerosity.models.probability import Table, tabulate_pairs
 from numerosity.models.scene import Scene
 from numerosity.outcomes import Outcomes
 
@@ -36,7 +36,16 @@ def build_table(observer: Observer, scene: Scene, outcomes: Outcomes, nearest: b
         sheet = sheets.pop()
         _resample(sheet, bits, values[..., end - sheet.values.shape[-1] : end])
         end -= sheet.values.shape[-1]
+    if len(outcomes.pairs):
+        values = _with_pairs(values, outcomes)
     return _packed(values, axes, observer.table.bits_step, [p.name for p in observer.parameters], nearest)
+
+
+def _with_pairs(values: np.ndarray, outcomes: Outcomes) -> np.ndarray:
+    nodes = values.reshape(-1, values.shape[-1])
+    wins = np.empty((len(nodes), 2 * len(outcomes.pairs)), np.float32)
+    tabulate_pairs(nodes, outcomes.pairs, outcomes.known_standard, np.empty((3, outcomes.cells)), wins)
+    return np.hstack([nodes[:, outcomes.kept], wins]).reshape(*values.shape[:-1], -1)
 
 
 def _resample(sheet: Sheet, bits: np.ndarray, target: np.ndarray) -> None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 from scipy.special import ndtr
+from threadpoolctl import threadpool_limits
 
 from numerosity.models.observer import TASKS, Observer, SceneSheets, Sheet, Tabulated
 from numerosity.models.observers.scene import ALPHA, BITS, A, K, constant, power_law
@@ -14,7 +15,7 @@ from numerosity.models.scene import Scene
 SPREAD = Parameter("spread", "sd of log capacity across trials", "log", (-2, 1), (-1.9, 0.3), (-5, 0))
 _SPREADS = np.array([0, 2, 4, 6, 8, 10, 12, 15, 18, 22, 27, 33, 40, 50, 62, 78, 100]) / 100
 # Smoothed probabilities bend little in alpha, but for its extremes.
-_ALPHA_NODES = np.r_[0:15, 15:84:3, 84:99]
+_ALPHA_NODES = np.r_[0:12, 12:88:2, 88:99]
 
 
 def _smoothing(nodes: np.ndarray, medians: np.ndarray, spread: float) -> np.ndarray:
@@ -38,7 +39,12 @@ def _sheets(source: SceneSheets, scene: Scene, numerosities: Sequence[int]) -> I
         medians = ladder[ladder <= max(6 * sheet.bits[-1], 1)]
         exact = sheet.values[0, _ALPHA_NODES]
         exact = np.where(exact > 1e-20, exact, 0)
-        values = np.stack([_smoothing(sheet.bits, medians, spread) @ exact for spread in _SPREADS])
+        weights = np.concatenate([_smoothing(sheet.bits, medians, spread) for spread in _SPREADS])
+        # One large product on one thread: many small ones make BLAS's threads wait on each other.
+        with threadpool_limits(1):
+            values = (
+                np.tensordot(weights, exact, (1, 1)).reshape(len(_SPREADS), len(medians), len(exact), -1).swapaxes(1, 2)
+            )
         yield Sheet(_SPREADS, sheet.alphas[_ALPHA_NODES], medians, values)
 
 

@@ -11,7 +11,7 @@ from numerosity.models.population import Draws, Population
 from numerosity.models.probability import workspace
 from numerosity.sampling.compiled_prior import PRIOR, compiled_prior
 from numerosity.sampling.model import Hierarchy
-from numerosity.sampling.state import Layout, new_chain
+from numerosity.sampling.state import layout_of, new_chain
 from numerosity.sampling.sweeps import run_sweeps
 from numerosity.sampling.warm_up import first_scales, first_tuning, retune
 
@@ -43,7 +43,7 @@ class BlockedMetropolis(BlockedStep):
         self.vars = self.model.value_vars
         self.var_names = tuple(variable.name for variable in self.vars)
         self.population: Population = self.model.population
-        self.sweeps = sweeps
+        self.sweeps, self.layout = sweeps, layout_of(self.population)
         self._prior = None
         self.setup_chain(rng, 1, 0)
 
@@ -85,28 +85,24 @@ class BlockedMetropolis(BlockedStep):
         """Run `draws * thinning` sweeps without the interpreter's lock."""
         population, packed = self.population, self.model.answers.likelihood.packed
         self._prior = self._prior or compiled_prior(self.model)
-        means = np.searchsorted(population.column_of_coefficient, np.arange(len(population.columns)))
-        layout = Layout(
-            population.design, population.column_of_coefficient, means, population.pairs, population.has_group
-        )
-        size, people = self._chain.theta.shape
+        size, people = self.chain.theta.shape
         kept = Draws(
             np.empty((draws, population.group_size)), np.empty((draws, size, people)), np.empty((draws, people))
         )
         rate = _ADAPTATION_RATE * self.tune
-        before = (self._chain, self.tuning, self.scales, layout, packed, workspace(packed))
+        before = (self.chain, self.tuning, self.scales, self.layout, packed, workspace(packed))
         after = (self.rng, self._sweeps_done, thinning, rate, *kept)
         _driver(before, after)(*before, self._prior, *after)
         self._sweeps_done += draws * thinning
         return kept._replace(group=untransformed(population, kept.group))
 
     def _place(self, group: np.ndarray, theta: np.ndarray) -> None:
-        self._chain = new_chain(_transformed(self.population, group), np.ascontiguousarray(theta))
+        self.chain = new_chain(_transformed(self.population, group), np.ascontiguousarray(theta))
         if not self.population.has_group:
             # The priors of the means take the population's place in proposals.
             priors = np.array([column.parameter.prior for column in self.population.columns])
             is_own = [not column.slope for column in self.population.columns]
-            self._chain.now.means[:, 0], self._chain.now.inverse[:] = (
+            self.chain.now.means[:, 0], self.chain.now.inverse[:] = (
                 priors[:, 0] * is_own,
                 np.diag(priors[:, 1] ** -2.0),
             )

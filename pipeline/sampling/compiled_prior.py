@@ -16,7 +16,7 @@ from pytensor.printing import debugprint
 
 from numerosity.sampling.model import Hierarchy
 
-# Called as prior((group,))[0][()], with sigmas as logarithms and correlations as log-odds.
+# numba code calls it as prior((group,))[0][()], with sigmas as logarithms and correlations as log-odds.
 PRIOR = types.FunctionType(types.UniTuple(types.Array(types.float64, 0, "C"), 1)(types.UniTuple(types.float64[::1], 1)))
 _compiled: dict[str, Any] = {}
 _lock = threading.Lock()

@@ -139,16 +139,12 @@ def _flat_group(variables: list[Variable], parts: list[Any]) -> Any:
 def _group_variable(variable: Variable, prior: Prior) -> Any:
     # The blocked step counts on these transforms, whatever the prior.
     transform = {"mean": None, "spread": log, "correlation": Interval(-1, 1)}[variable.kind]
-    start = {"mean": variable.parameter.typical[0], "spread": variable.parameter.typical[1], "correlation": 0.0}
     return getattr(pm, prior.family)(
         variable.name,
         **_arguments(variable, prior),
         shape=variable.places.shape,
         dims=tuple(variable.coords) or None,
         default_transform=transform,
-        initval=np.full(
-            variable.places.shape, 0.0 if variable.name.startswith("beta_") else start[variable.kind], float
-        ),
     )
 
 

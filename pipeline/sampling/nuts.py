@@ -25,7 +25,10 @@ def sample_nuts(
     with progress("Compiling the model for NUTS"):
         # Jitter on the scale of the group's variables would start k far out, where the likelihood is flat.
         jittered = {model["z"]} if population.has_group else set()
-        compiled = nutpie.compile_pymc_model(model, jitter_rvs=jittered, var_names=[rv.name for rv in model.free_RVs])
+        start = {v.name: population.typical_group()[v.places] for v in population.group_variables}
+        compiled = nutpie.compile_pymc_model(
+            model, initial_points=start, jitter_rvs=jittered, var_names=[rv.name for rv in model.free_RVs]
+        )
     started = time.perf_counter()
     with progress("Sampling") as report:
         running = nutpie.sample(

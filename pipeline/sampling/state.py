@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from numerosity.models.population import Population
+
 
 class Layout(NamedTuple):
     design: np.ndarray
@@ -11,6 +13,12 @@ class Layout(NamedTuple):
     mean_of_column: np.ndarray
     pairs: np.ndarray
     has_group: bool
+
+
+def layout_of(population: Population) -> Layout:
+    columns = population.column_of_coefficient
+    means = np.searchsorted(columns, np.arange(len(population.columns)))
+    return Layout(population.design, columns, means, population.pairs, population.has_group)
 
 
 class Ridges(NamedTuple):
