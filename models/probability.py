@@ -1,8 +1,9 @@
 """The probability of each trial's outcome, for any observer and task. Everything that fits or simulates ends here.
 
 Trials are packed so that a participant's are adjacent and identical ones are one weighted *row*. A *run* is a stretch
-of rows with the same condition, durations and weight (comparisons keep together whatever their weights). An *outcome* is a numerosity with a range of percepts, or with
-a localization result; a table has a value for each outcome at each node of its grid.
+of rows with the same condition, durations and weight (comparisons keep together whatever their weights). An
+*outcome* is a numerosity with a range of percepts, or with a localization result. A table has a value for each
+outcome at each node of its grid.
 """
 
 import math

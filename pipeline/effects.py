@@ -75,7 +75,7 @@ class Effect:
 
     def contrasts(self) -> dict[str, tuple[dict[str, float], dict[str, float]]]:
         """For each comparison, the values of the main-effect columns on its two sides. Other columns are 0 there."""
-        found = {}
+        found: dict[str, tuple[dict[str, float], dict[str, float]]] = {}
         for factor in self.factors.values():
             names = [f"{factor.column}={level}" for level in factor.levels]
             at = {side: {name: (name == side) - self._centres[name] for name in names[1:]} for side in names}

@@ -105,14 +105,17 @@ class Likelihood:
             )
             yield rows, evaluate_many(part, thetas, workspace(part), True)
 
-    def gradient(self, theta: np.ndarray, row_weights: np.ndarray) -> np.ndarray:
-        """The gradient of the weighted sum of rows' log-probabilities.
+    def gradient(self, theta: np.ndarray, row_weights: np.ndarray | None = None) -> np.ndarray:
+        """The gradient of the log-likelihood, or of another weighted sum of rows' log-probabilities.
 
         Central differences serve every observer, and participants are independent, so each column costs two passes.
         """
         columns, people = self.shape
         shifts = _GRADIENT_STEP * np.eye(columns)[:, :, None]
-        above, below = self.by_row(np.stack([theta + shifts, theta - shifts]))
+        shifted = np.stack([theta + shifts, theta - shifts])
+        if row_weights is None:
+            return np.subtract(*self.by_participant(shifted)) / (2 * _GRADIENT_STEP)
+        above, below = self.by_row(shifted)
         slopes = row_weights * (above - below) / ((above + below) * _GRADIENT_STEP)
         return np.array([np.bincount(self.person_of_row, slope, people) for slope in slopes])
 

@@ -54,9 +54,9 @@ def natural_values(problem: Problem, task: str, theta: np.ndarray) -> dict[str, 
     return values
 
 
-def capacity(problem: Problem, values: dict[str, np.ndarray], duration: float) -> np.ndarray:
+def capacity(problem: Problem, values: dict[str, np.ndarray], duration: float | np.ndarray) -> np.ndarray:
     assert problem.observer.table
-    return problem.observer.table.capacity([values[p.name] for p in problem.observer.parameters], duration)
+    return np.asarray(problem.observer.table.capacity([values[p.name] for p in problem.observer.parameters], duration))
 
 
 def derived_measures(problem: Problem, task: str, values: dict[str, np.ndarray]) -> dict[tuple[str, str], np.ndarray]:

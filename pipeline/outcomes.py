@@ -51,7 +51,7 @@ class Outcomes:
             self._tabulate_pairs(compared)
 
     def _tabulate_pairs(self, compared: np.ndarray) -> None:
-        """Point trials at a table of the `kept` outcomes and then each pair's two wins, which is far quicker to read."""
+        """Point trials at a table of the `kept` outcomes and then each pair's two wins, which is quicker to read."""
         outcome = self.keys["outcome"]
         codes, pair = np.unique(
             self.keys["second"][compared] * len(self.guess) + outcome[compared], return_inverse=True

@@ -24,7 +24,11 @@ from numerosity.settings import ModelOptions, Settings
 
 _LARGEST_ON_DEFAULT_GRID = 24
 _MOST_COLUMNS = 16
-_FAMILIES = {"mean": known.MEAN_FAMILIES, "spread": known.SPREAD_FAMILIES, "correlation": known.CORRELATION_FAMILIES}
+_FAMILIES: dict[str, Any] = {
+    "mean": known.MEAN_FAMILIES,
+    "spread": known.SPREAD_FAMILIES,
+    "correlation": known.CORRELATION_FAMILIES,
+}
 
 
 def read_for_model(data: Any, settings: Settings) -> Trials:
@@ -165,7 +169,8 @@ class Problem:
 
     def _layout(self, people: pd.DataFrame) -> tuple[tuple[Column, ...], tuple[Coefficient, ...], np.ndarray]:
         columns: list[Column] = []
-        coefficients, design = [], []
+        coefficients: list[Coefficient] = []
+        design: list[np.ndarray] = []
         for parameter in self.parameters:
             effect = self.effects.get(parameter.name)
             predictors = effect.predictors(people) if effect else {"": {"": np.ones(len(people))}}
@@ -183,7 +188,7 @@ class Problem:
         population = Population(people["participant"].tolist(), *self._layout(people))
         if len(population.columns) > _MOST_COLUMNS:
             raise InputError(
-                f"These effects give each participant {len(population.columns)} parameters; {_MOST_COLUMNS} is the limit."
+                f"These effects give each participant {len(population.columns)} parameters, over {_MOST_COLUMNS}."
             )
         for effect in self.effects.values():
             cases = self.trials.table.drop_duplicates(["task", *(factor.column for factor in effect.factors.values())])

@@ -17,9 +17,9 @@ from numerosity.reading.options import ReadOptions
 
 
 class SceneOptions(Options):
-    cells: int | None = Field(None, ge=2, le=MOST_CELLS)
+    cells: int | None = Field(default=None, ge=2, le=MOST_CELLS)
     loss: Literal["proportion", "absolute"] = "proportion"
-    prior_exponent: float = Field(2.0, ge=-20, le=20)
+    prior_exponent: float = Field(default=2.0, ge=-20, le=20)
 
     @property
     def grid(self) -> int:
@@ -45,8 +45,8 @@ class ModelOptions(SceneOptions):
 
 class SamplerOptions(Options):
     sampler: Literal["blocked", "nuts", "metropolis"] = "blocked"
-    seed: int = Field(1, ge=0, lt=2**63)
-    budget: int | None = Field(None, ge=40)
+    seed: int = Field(default=1, ge=0, lt=2**63)
+    budget: int | None = Field(default=None, ge=40)
 
 
 _SECTIONS: dict[str, type[Options]] = {"data": ReadOptions, "model": ModelOptions, "sampler": SamplerOptions}

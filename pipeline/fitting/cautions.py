@@ -51,10 +51,10 @@ def _at_the_edge(fit: Fit, task: str) -> list[str]:
     ends = [
         capacity(problem, values, end.reindex(people).to_numpy())
         for end in (each["duration_s"].min(), each["duration_s"].max())
-    ]  # type: ignore[arg-type]
+    ]
     least, most = np.minimum(*ends), np.maximum(*ends)
     edges = {
-        "Capacity may cover every display (saturation), so the trials give it only a lower bound and say nothing of alpha": least
+        "Capacity may cover every display (saturation), so it has only a lower bound and alpha is unknown": least
         >= needed,
         "Capacity may cover every display at one of the durations, where the trials give it only a lower bound": (
             most >= needed

@@ -67,7 +67,7 @@ def sample_posterior(
     sampler = settings.sampler
     method = rounds.sample_blocked if sampler.sampler == "blocked" else rounds.sample_as_published
     if sampler.sampler == "nuts":
-        from numerosity.sampling.nuts import sample_nuts as method  # type: ignore[no-redef]
+        from numerosity.sampling.nuts import sample_nuts as method
     model = Hierarchy(problem, nearest=sampler.sampler == "metropolis")
     # BLAS threads would compete with the chains, and could change the last digits of what warm-up learns.
     with threadpool_limits(1):

@@ -25,7 +25,7 @@ def add_diagnostics(page: Page, fit: Fit) -> None:
 
     page.text(
         "R-hat compares the chains: 1 means that they agree. The effective sample size (ESS) is the number of "
-        "independent draws that they are worth, for the middle of the posterior (bulk) and the ends of intervals (tail)."
+        "independent draws that they are worth, for the posterior's middle (bulk) and the ends of intervals (tail)."
     )
     if len(fit.failures):
         page.table(_readable(fit.failures), "What did not converge, worst first", most_rows=40)

@@ -79,7 +79,10 @@ def _add_misses(
     for axis in axes:
         axis.set_xlabel("Items shown")
         axis.xaxis.set_major_locator(MaxNLocator(8, integer=True))
-    caption = f"{task.capitalize()}: the data (points) and each model's predictions (lines); and each model's loss at each numerosity, with its standard error."
+    caption = (
+        f"{task.capitalize()}: the data (points) and each model's predictions (lines); "
+        "and each model's loss at each numerosity, with its standard error."
+    )
     page.figure(f"misses_{task}", figure, caption)
 
 

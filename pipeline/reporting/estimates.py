@@ -125,7 +125,7 @@ def _published(fit: Fit, experiment: Experiment) -> dict[str, str]:
             )
         durations = reported_durations(fit.problem, task)
         if not fit.problem.observer.needs_durations:
-            durations = {"": duration for duration in fit.problem.durations(task)}
+            durations = dict(zip([""], fit.problem.durations(task), strict=False))
         for when, duration in durations.items():
             found[label("bits", which, when)] = number(estimates["a"].value * duration ** estimates["k"].value)
     return found

@@ -77,7 +77,8 @@ def _add_sensitivity(page: Page, fit: Fit) -> None:
             {"Parameter": table["parameter"]}
             | {f"{name.capitalize()} priors": table[name].map("{:+.2f}".format) for name in ("wider", "narrower")}
         ),
-        "Shift of each posterior mean, in posterior sd, when every prior's density is raised to the power 1/2 (wider) or 2 (narrower)",
+        "Shift of each posterior mean, in posterior sd, when every prior's density is raised "
+        "to the power 1/2 (wider) or 2 (narrower)",
         folded=not len(moved),
     )
 

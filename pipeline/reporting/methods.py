@@ -32,7 +32,8 @@ def _model(fit: Fit) -> str:
     )
     if observer.uses_grid:
         text += (
-            f" The grid had {options.grid} cells, the loss was on the {'proportions' if options.loss == 'proportion' else 'numbers'} "
+            f" The grid had {options.grid} cells, the loss was on the "
+            f"{'proportions' if options.loss == 'proportion' else 'numbers'} "
             f"of misses and false alarms, and a count c had a prior proportional to c^{0 - options.prior_exponent:g}. "
             + (
                 "Capacity was a * t^k bits at an exposure of t seconds."
@@ -48,7 +49,10 @@ def _model(fit: Fit) -> str:
             if options.known_standard
             else "an independent estimate of the other"
         )
-        text += f" The estimate of one display was compared with {other}; ties were split, and a bias was added to the log-odds of choosing the first."
+        text += (
+            f" The estimate of one display was compared with {other}; ties were split, "
+            "and a bias was added to the log-odds of choosing the first."
+        )
     return text
 
 
@@ -80,8 +84,9 @@ def _population(fit: Fit) -> str:
         )
     if problem.effects:
         text += (
-            f" The effects were {'; '.join(effect.formula for effect in problem.effects.values())}. Terms were centred, "
-            "numeric ones were scaled to unit sd, and within-participant terms had a slope for each participant."
+            f" The effects were {'; '.join(effect.formula for effect in problem.effects.values())}. "
+            "Terms were centred, numeric ones were scaled to unit sd, and within-participant terms "
+            "had a slope for each participant."
         )
     return f"{text} The priors were: {'; '.join(f'{name} ~ {prior}' for name, prior in priors.items())}."
 
@@ -90,9 +95,12 @@ def _sampling(fit: Fit) -> str:
     run = fit.run
     text = (
         f"We sampled the posterior in PyMC {run['versions']['pymc']} with {_SAMPLERS[run['sampler']]}: {run['chains']} "
-        f"chains, each with {run['warm_up']:,} steps of warm-up and {run['draws'] * run['thinning']:,} further steps, of which "
-        f"{run['draws']:,} were kept (seed {run['seed']}). Over all parameters, rank-normalised R-hat was at most "
-        f"{run['max_r_hat']:.3f}, and bulk and tail effective sample sizes were at least {run['min_ess_bulk']:,.0f} and "
+        f"chains, each with {run['warm_up']:,} steps of warm-up and "
+        f"{run['draws'] * run['thinning']:,} further steps, of which "
+        f"{run['draws']:,} were kept (seed {run['seed']}). "
+        f"Over all parameters, rank-normalised R-hat was at most "
+        f"{run['max_r_hat']:.3f}, and bulk and tail effective sample sizes were at least "
+        f"{run['min_ess_bulk']:,.0f} and "
         f"{run['min_ess_tail']:,.0f}."
     )
     if "divergent_share" in run:

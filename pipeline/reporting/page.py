@@ -13,13 +13,14 @@ import numpy as np
 import pandas as pd
 from jinja2 import Environment, PackageLoader
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 from numerosity import __version__
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#555555"]
 _STYLE: dict[Any, Any] = {
-    "axes.prop_cycle": mpl.rcsetup.cycler(color=COLOURS),
+    "axes.prop_cycle": cycler(color=COLOURS),
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.titlesize": 10,
@@ -108,7 +109,7 @@ def number(value: Any) -> str:
         return "yes" if value else "no"
     if not isinstance(value, int | float | np.number):
         return str(value)
-    if abs(value) >= 100 or value == round(value):
+    if abs(float(value)) >= 99.95 or float(value).is_integer():
         return f"{value:,.0f}"
     return f"{value:#.3g}"
 

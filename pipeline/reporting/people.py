@@ -52,7 +52,7 @@ def add_truth(page: Page, fit: Fit, truth: dict[str, Any]) -> None:
             "Mean [95% interval]": [interval(*row) for row in rows[["mean", "lower", "upper"]].itertuples(index=False)],
             "Error, in posterior sd": ((rows["mean"] - true) / rows["sd"]).map("{:+.1f}".format),
         }
-        caption = "The values that generated the simulated trials. The spreads and correlations are this package's assumptions."
+        caption = "The values behind the simulated trials. Spreads and correlations are assumed, not published."
         page.table(pd.DataFrame(table), caption)
     people = pd.DataFrame(truth["participants"]).set_index("participant")
     estimates = {name: rows for name, rows in _estimates(fit).items() if name in people}

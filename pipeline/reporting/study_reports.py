@@ -62,7 +62,8 @@ def write_design_report(table: pd.DataFrame, design: DesignOptions, folder: Path
                 page,
                 differences,
                 "power",
-                "The share of experiments whose 95% interval excludes 0, on the true side, with its standard error. Where the truth is 0, that is the false-alarm rate.",
+                "The share of experiments whose 95% interval excludes 0, on the true side, with its standard error. "
+                "Where the truth is 0, that is the false-alarm rate.",
             )
             page.table(differences.drop(columns=["simulated", "fits"]))
         page.heading("Precision")

@@ -28,7 +28,7 @@ class BlockedMetropolis(BlockedStep):
 
     name = "blocked_metropolis"
     default_tune_steps = 100
-    stats_dtypes_shapes: ClassVar = {"log_likelihood": (np.float64, [])}
+    stats_dtypes_shapes: ClassVar[dict[str, Any]] = {"log_likelihood": (np.float64, [])}
 
     def __init__(
         self,
@@ -54,7 +54,8 @@ class BlockedMetropolis(BlockedStep):
         """Forget what was learnt, and start from a random point."""
         self.rng, self.tune = np.random.default_rng(rng), bool(tune)
         self.tuning, self.scales = first_tuning(self.population, self.rng), first_scales(self.population)
-        self._sweeps_done, self._windows, self._window = 0, list(WARM_UP_WINDOWS), []
+        self._sweeps_done, self._windows = 0, list(WARM_UP_WINDOWS)
+        self._window: list[Draws] = []
         self._place(*_scattered_start(self.population, self.rng))
 
     def compile(self) -> None:

@@ -1,28 +1,18 @@
 """The PyMC model: the definition of the posterior that every sampler draws from."""
 
-import warnings
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pymc as pm
 import pytensor.tensor as pt
 from pymc.distributions.transforms import Interval, log
-from pymc.logprob.abstract import _logprob
 from pytensor.compile.mode import Mode
-from pytensor.gradient import grad_not_implemented
-from pytensor.graph.basic import Apply
-from pytensor.graph.op import Op
-from pytensor.tensor.random.op import RandomVariable
 
-from numerosity.likelihood import Likelihood
 from numerosity.models.parameters import Prior
 from numerosity.models.population import Population, Variable
-from numerosity.predictive import draw_answers, observed_answers, one_row_a_trial, with_answers
 from numerosity.problem import Problem
+from numerosity.sampling.answers import Answers, AnswerVariable
 
-# The Ops below spend their time in compiled code of their own, so PyTensor's warning about them would mislead.
-warnings.filterwarnings("ignore", message="Numba will use object mode to run (TrialLog|answer_rv)")
 _UNCOMPILED = Mode(linker="py", optimizer=None)
 
 
@@ -53,81 +43,6 @@ class Hierarchy(pm.Model):
                 pm.Deterministic(variable.name, natural, dims=("participant", *variable.coords))
             answer = AnswerVariable(self.answers)(theta, rng=pt.random.shared_rng(seed=None), return_next_rng=True)[1]
             self.register_rv(answer, "answer", observed=self.answers.observed, dims=("trial",))
-
-
-class Answers:
-    """The likelihood and the simulator of a problem's trials, with a row of counts taken as that many trials."""
-
-    def __init__(self, problem: Problem, nearest: bool) -> None:
-        self.problem, self.nearest = problem, nearest
-        table = problem.trials.table
-        self.likelihood = problem.likelihood_of(table, nearest=True) if nearest else problem.likelihood
-        self.observed = np.repeat(observed_answers(table), table["count"])
-
-    @cached_property
-    def _observed_rows(self) -> np.ndarray:
-        return np.repeat(self.likelihood.row_of_trial, self.problem.trials.table["count"])
-
-    def rows(self, answers: np.ndarray) -> tuple[Likelihood, np.ndarray]:
-        """A likelihood of these answers, and each trial's row in it."""
-        if np.array_equal(answers, self.observed):
-            return self.likelihood, self._observed_rows
-        table = with_answers(one_row_a_trial(self.problem.trials.table), answers)
-        likelihood = self.problem.likelihood_of(table, nearest=self.nearest)
-        return likelihood, likelihood.row_of_trial
-
-
-class AnswerVariable(RandomVariable):
-    """The answers to all trials, as a random vector."""
-
-    __props__ = (*RandomVariable.__props__, "answers")
-
-    def __init__(self, answers: Answers, **properties: Any) -> None:
-        super().__init__(**{"name": "answer", "signature": "(c,p)->(t)", "dtype": "int64"} | properties)
-        self.answers = answers
-
-    def _supp_shape_from_params(self, dist_params: Any, param_shapes: Any = None) -> tuple[int]:
-        return self.answers.observed.shape
-
-    def rng_fn(self, rng: np.random.Generator, theta: np.ndarray, size: Any) -> np.ndarray:
-        problem = self.answers.problem
-        return draw_answers(problem, one_row_a_trial(problem.trials.table), theta[None], rng)[0]
-
-
-@_logprob.register(AnswerVariable)
-def _answers_log_probability(op: AnswerVariable, values: Any, rng: Any, size: Any, theta: Any, **_: Any) -> Any:
-    return TrialLogProbability(op.answers)(theta, *values)
-
-
-class TrialLogProbability(Op):
-    """Each trial's log-probability, from theta and the answers."""
-
-    def __init__(self, answers: Answers) -> None:
-        self.answers = answers
-
-    def make_node(self, *inputs: Any) -> Apply:
-        return Apply(self, [pt.as_tensor(value) for value in inputs], [pt.dvector(shape=self.answers.observed.shape)])
-
-    def perform(self, node: Apply, inputs: list[np.ndarray], outputs: list[list[Any]]) -> None:
-        likelihood, rows = self.answers.rows(inputs[1])
-        outputs[0][0] = np.log(likelihood.by_row(inputs[0]))[rows]
-
-    def pullback(self, inputs: list[Any], outputs: list[Any], cotangents: list[Any]) -> list[Any]:
-        gradient = TrialLogProbabilityGradient(self.answers)(*inputs, cotangents[0])
-        return [gradient, grad_not_implemented(self, 1, inputs[1])]
-
-
-class TrialLogProbabilityGradient(Op):
-    def __init__(self, answers: Answers) -> None:
-        self.answers = answers
-
-    def make_node(self, *inputs: Any) -> Apply:
-        return Apply(self, [pt.as_tensor(value) for value in inputs], [inputs[0].type()])
-
-    def perform(self, node: Apply, inputs: list[np.ndarray], outputs: list[list[Any]]) -> None:
-        theta, answers, cotangent = inputs
-        likelihood, rows = self.answers.rows(answers)
-        outputs[0][0] = likelihood.gradient(theta, np.bincount(rows, cotangent))
 
 
 def _flat_group(variables: list[Variable], parts: list[Any]) -> Any:

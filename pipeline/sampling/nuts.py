@@ -43,14 +43,15 @@ def sample_nuts(
             blocking=False,
         )
         # A blocking call would swallow Ctrl-C and return a partial trace.
-        try:
-            while not running.is_finished:
-                time.sleep(0.05)
+        trace = None
+        while trace is None:
+            try:
+                trace = running.wait(timeout=0.2)
+            except TimeoutError:
                 report(f"{time.perf_counter() - started:.0f} s so far")
-        except BaseException:
-            running.cancel()
-            raise
-        trace = running.wait()
+            except BaseException:
+                running.cancel()
+                raise
     seconds = time.perf_counter() - started
     thinning = 1 + (budget - tune - 1) // _MOST_KEPT
     posterior = trace.posterior.dataset.isel(draw=slice(None, None, thinning))

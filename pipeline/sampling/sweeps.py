@@ -67,7 +67,7 @@ def run_sweeps(
     thetas: np.ndarray,
     log_likelihoods: np.ndarray,
 ) -> None:
-    """Fill the last three arrays with every `thinning`th state. Step sizes adapt at `rate`, which is 0 after warm-up."""
+    """Fill the last three arrays with every `thinning`th state. Step sizes adapt at `rate`: 0 after warm-up."""
     everyone, totals = np.arange(chain.theta.shape[1]), chain.proposed_log_likelihood
     evaluate(packed, chain.theta, everyone, work, chain.log_likelihood, chain.no_rows)
     for sweep in range(len(groups) * thinning):

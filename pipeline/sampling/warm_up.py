@@ -8,7 +8,7 @@ from numerosity.sampling.state import Scales, Tuning
 from numerosity.sampling.sweeps import MOST_BLOCK_RATE
 
 _ARCHIVE = 128
-_RIDGE_SLOWNESS = 25
+_RIDGE_SLOWNESS, _LEAST_CURVATURE = 25, 0.08
 _MOST_ROUNDS = 200
 _MOST_FITTED_DRAWS = 600
 _TARGET_SWEEPS_PER_DRAW = 3
@@ -79,7 +79,7 @@ def with_ridges(tuning: Tuning, chains: Draws, thinning: int, population: Popula
     theta, slowness = np.concatenate(chains.theta), thinning * excess_autocorrelation(chains.group)
     slow = np.flatnonzero(slowness[len(population.coefficients) :][: len(population.columns)] > _RIDGE_SLOWNESS)
     curved = {column: curvature(theta, column) for column in {*slow, *tuning.ridges.columns}}
-    columns = [column for column in curved if curved[column] > max(0.03, max(curved.values()) / 2)]
+    columns = [column for column in curved if curved[column] > max(_LEAST_CURVATURE, max(curved.values()) / 2)]
     if not columns:
         return tuning._replace(ridges=fit_ridges(theta, []))
     sizes = np.pad(tuning.round_sizes, (0, max(0, 4 - len(tuning.round_sizes))))

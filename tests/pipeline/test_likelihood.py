@@ -105,7 +105,7 @@ def test_discrimination(model, known, own_duration):
     problem, theta = set_up(table, 0.1, 0.4, model=model, known_standard=known)
     expected = []
     for row in problem.trials.table.itertuples():
-        second = COUNTS == row.numerosity_2 if known else estimates(model, int(row.numerosity_2), row.duration_2_s)
+        second = row.numerosity_2 == COUNTS if known else estimates(model, int(row.numerosity_2), row.duration_2_s)
         joint = np.outer(estimates(model, row.numerosity, row.duration_s), second)
         first = 0.9 * special.expit(special.logit(min(np.tril(joint, -1).sum() + np.trace(joint) / 2, 1)) + 0.4) + 0.05
         expected.append(first if row.chose == 1 else 1 - first)

@@ -10,9 +10,10 @@ from scipy import stats
 import numerosity
 from numerosity.problem import Problem
 from numerosity.reading.trials import Trials
+from numerosity.sampling.answers import TrialLogProbability
 from numerosity.sampling.compiled_prior import PRIOR, compiled_prior
 from numerosity.sampling.gaussians import population_density
-from numerosity.sampling.model import Hierarchy, TrialLogProbability
+from numerosity.sampling.model import Hierarchy
 from numerosity.settings import ModelOptions
 
 UNCOMPILED = pytensor.compile.mode.Mode(linker="py", optimizer=None)
@@ -41,12 +42,14 @@ def test_the_gradient_through_the_guessing_mixture_matches_autodiff():
     ours = TrialLogProbability(model.answers)(theta, model.answers.observed)
     rng = np.random.default_rng(0)
     weights = rng.normal(size=len(n))
-    outputs = [ours, plain, *(pytensor.grad(terms @ weights, theta) for terms in (ours, plain))]
+    totals = (ours @ weights, plain @ weights, ours.sum(), plain.sum())
+    outputs = [ours, plain, *(pytensor.grad(total, theta) for total in totals)]
     values = pytensor.function([theta], outputs, mode=UNCOMPILED)(
         rng.normal([33, 0.2, -0.7, -2], [2, 0.02, 0.2, 1], (4, 4)).T
     )
     np.testing.assert_allclose(values[0], values[1], atol=1e-9)
     np.testing.assert_allclose(values[2], values[3], rtol=1e-5, atol=1e-6)
+    np.testing.assert_allclose(values[4], values[5], rtol=1e-5, atol=1e-6)
 
 
 def test_the_step_targets_the_density_of_the_pymc_model():

@@ -30,7 +30,7 @@ def test_every_move_keeps_the_prior_when_trials_say_nothing():
     problem = Problem(Trials.of(table), ModelOptions.of(fix={"pg": 0.1, "bias": 0}, prior=priors), blind)
     chains, rng = Chains(Hierarchy(problem), 2, 0, 2), np.random.default_rng(0)
     chains.warm_up(280, print)
-    bent = rng.normal(1, 1.3, (500, 4, 3))
+    bent = rng.normal(1, 1.3, (4000, 4, 3))
     bent[:, 2] += np.tanh(bent[:, 0])
     assert curvature(bent, 0) > 3 * curvature(bent, 1)
     ridges = fit_ridges(bent, [0])
