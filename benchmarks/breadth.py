@@ -13,7 +13,6 @@ import numpy as np
 import pandas as pd
 from common import NUMEROSITY, conclude, measure
 
-import numerosity
 from numerosity import data
 
 rows = []
@@ -55,9 +54,10 @@ def fit(name, file, *options, **settings):
     return found.megabytes, run["sampling_seconds"] / (run["warm_up"] + run["draws"] * run["thinning"])
 
 
-def simulated(experiment, **options):
-    file = f"{experiment}_{len(rows)}.csv"
-    numerosity.simulate(experiment, file, **{"seed": 811} | options)
+def simulated(experiment, *options, seed=811):
+    """In a process of its own, because a child's peak memory starts from its parent's."""
+    file = f"{experiment}_{len(rows)}_{seed}.csv"
+    measure([*NUMEROSITY, "simulate", experiment, "--out", file, "--seed", seed, *options])
     return file
 
 
@@ -70,14 +70,14 @@ def commands():
     timed("precompute, once compiled", "precompute", cache="cold_a", limit=5)
     fit("fit with report, Experiment 1, cold", exp1, cache="cold_b")
     compiled = set(Path("cold_b").rglob("*.nbc"))
-    fit("fit with report, other data, compiling nothing", simulated("exp2", participants=37), cache="cold_b")
+    fit("fit with report, other data, compiling nothing", simulated("exp2", "--participants=37"), cache="cold_b")
     rows[-1]["met"] = set(Path("cold_b").rglob("*.nbc")) == compiled
     for name, file in (("Experiment 1", exp1), ("Experiment 3", exp3), ("Experiment 2", exp2)):
         fit(f"fit, {name}", file, "--no-report", cache="cold_b")
         timed(f"report, {name}", "report", "fit", limit=15)
     timed("fit, Experiment 2, weber", "fit", exp2, "--model", "weber", "--out", "weber", "--no-report")
     timed("compare, two fits of 9,000 trials", "compare", "fit", "weber", "--out", "compare")
-    timed("place", "place", "fit", simulated("exp2", participants=1, seed=2))
+    timed("place", "place", "fit", simulated("exp2", "--participants=1", seed=2))
     timed("simulate, Experiment 3", "simulate", "exp3", "--out", "again.csv")
     timed("mle, 100 participants", "mle", exp2, "--out", "mle", limit=10)
     timed("clm, Jevons", "clm", data.JEVONS, "--out", "clm", limit=5)
@@ -90,18 +90,18 @@ def commands():
 
 def sizes():
     (memory, sweep), (more_memory, longer_sweep) = (
-        fit(f"fit, {people:,} participants", simulated("exp1", participants=people), "--no-report")
+        fit(f"fit, {people:,} participants", simulated("exp1", "--participants", people), "--no-report")
         for people in (100, 1000)
     )
     timed("report, 1,000 participants", "report", "fit", limit=15)
     for name, ratio, limit in (("time a sweep", longer_sweep / sweep, 12), ("memory", more_memory / memory, 10)):
         rows.append({"case": f"ratio of {name}, 1,000 to 100", "seconds": ratio, "limit": limit, "met": ratio <= limit})
-    fit("fit with report, one participant, 20,025 trials", simulated("exp2", participants=1, repeats=445))
-    trials = numerosity.simulate("exp2", seed=811)
+    fit("fit with report, one participant, 20,025 trials", simulated("exp2", "--participants=1", "--repeats=445"))
+    trials = pd.read_csv(simulated("exp2"))
     trials["duration_s"] += np.random.default_rng(811).normal(0, 0.002, len(trials))
     trials.to_csv("measured.csv", index=False)
     fit("fit with report, 9,000 distinct durations", "measured.csv")
-    large = simulated("exp2", participants=100, repeats=1, durations_ms=np.linspace(40, 500, 67).round())
+    large = simulated("exp2", "--repeats=1", "--durations-ms", ",".join(map(str, range(40, 505, 7))))
     for model in ("scene", "number-line"):
         timed(f"fit, 100,500 trials, {model}", "fit", large, "--model", model, "--out", model, "--no-report")
     compared = timed("compare, 100,500 trials", "compare", "scene", "number-line", "--out", "large")
@@ -126,9 +126,8 @@ def sizes():
 
 
 def grids():
-    file = simulated(
-        "estimation", participants=30, cells=225, numerosities="1-60", repeats=1, truth={"mu_a": 60, "sigma_a": 8}
-    )
+    design = "--participants=30 --cells=225 --numerosities=1-60 --repeats=1 --truth=mu_a=60 --truth=sigma_a=8"
+    file = simulated("estimation", *design.split())
     memory, _ = fit("fit with report, 225 cells, 1 to 60 items, cold", file, "--cells", 225, cache="cold_c", limit=300)
     rows[-1]["met"] &= memory < 4000
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from numerosity.cache import build_missing
 from numerosity.likelihood import Likelihood
 from numerosity.outcomes import possible_answers
 from numerosity.problem import Problem
@@ -34,6 +35,8 @@ class Batch(NamedTuple):
 
 def batches(problem: Problem, table: pd.DataFrame) -> Iterator[Batch]:
     """Divide trials so that no table of probabilities is large. Estimation goes one numerosity at a time."""
+    if problem.observer.uses_grid:
+        build_missing(problem.options.scene, np.unique(table["numerosity"]).tolist())
     keys = [name for name in table if name not in ("count", *ANSWER_COLUMN.values())]
     apart = table["numerosity"].where(table["task"] == "estimation", 0)
     for (task, _), places in table.groupby([table["task"], apart]).indices.items():

@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 from arviz_stats.base import array_stats
-from scipy.special import logsumexp
 
 from numerosity.fitting.result import Fit
 from numerosity.predictive import batches
 
 _TRIALS_AT_ONCE = 1000
 _MOST_DRAWS = 4000
+_HARMLESS_WEIGHT = 2.5  # times the mean weight
 
 
 def leave_one_out(fit: Fit, top: int | None = None) -> pd.DataFrame:
@@ -35,13 +35,15 @@ def leave_one_out(fit: Fit, top: int | None = None) -> pd.DataFrame:
 
 def _scores(fitted: np.ndarray, scored: np.ndarray, efficiency: float) -> np.ndarray:
     """Both are probabilities along (draw, trial): of the outcome that was fitted, and of the one that is scored."""
-    log_likelihood = np.log(np.ascontiguousarray(fitted.T))
-    log_weights = -log_likelihood - logsumexp(-log_likelihood, axis=1, keepdims=True)
-    pareto_k = np.zeros(len(log_weights))
-    # Where the largest weights are all alike, as for a trial that is certain, there is no tail to smooth.
-    has_tail = log_weights.max(axis=1) - np.quantile(log_weights, 0.97, axis=1) > 1e-9
+    weights = 1 / np.ascontiguousarray(fitted.T)
+    weights /= weights.sum(axis=1, keepdims=True)
+    pareto_k, largest = np.zeros(len(weights)), weights.max(axis=1)
+    # Smoothing is slow, and changes nothing where no draw stands out, or where the largest weights are all alike.
+    has_tail = largest * len(fitted) > _HARMLESS_WEIGHT
+    has_tail[has_tail] = largest[has_tail] > 1.000001 * np.quantile(weights[has_tail], 0.97, axis=1)
     if has_tail.any():
         with np.errstate(all="ignore"):
-            log_weights[has_tail], pareto_k[has_tail] = array_stats.psislw(log_likelihood[has_tail], r_eff=efficiency)
-    elpd = np.log(np.einsum("td,dt->t", np.exp(log_weights), scored))
+            smoothed, pareto_k[has_tail] = array_stats.psislw(np.log(fitted.T[has_tail]), r_eff=efficiency)
+        weights[has_tail] = np.exp(smoothed)
+    elpd = np.log(np.einsum("td,dt->t", weights, scored))
     return np.column_stack([elpd, np.log(scored.mean(axis=0)) - elpd, pareto_k])
