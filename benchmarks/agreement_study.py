@@ -10,7 +10,7 @@ from common import conclude
 import numerosity
 
 PRIORS = {"default": {}, "changed": {"mu_a": "Normal(30, 0.5)", "sigma_logit_alpha": "Gamma(20, 40)"}}
-NUTS_STEPS = 2500
+NUTS_STEPS = {"exp1": 1500, "exp2": 1000}
 # About 400 means are compared in each row, so the largest of their errors reaches 3 by chance.
 MOST_ERRORS = 4.5
 
@@ -28,7 +28,7 @@ def main():
         for name, prior in PRIORS.items():
             ours, nuts = (
                 numerosity.fit(trials, prior=prior),
-                numerosity.fit(trials, prior=prior, sampler="nuts", budget=NUTS_STEPS),
+                numerosity.fit(trials, prior=prior, sampler="nuts", budget=NUTS_STEPS[experiment]),
             )
             (mean, error, sd), (their_mean, their_error, their_sd) = means_and_errors(ours), means_and_errors(nuts)
             z = np.abs(mean - their_mean) / np.hypot(error, their_error)

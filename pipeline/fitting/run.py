@@ -8,7 +8,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from numerosity.errors import ConvergenceWarning, InputError
+from numerosity.errors import ConvergenceWarning
 from numerosity.fitting.result import FILES, Fit, load
 from numerosity.fitting.storage import build_trace
 from numerosity.fitting.summary import summarise
@@ -87,10 +87,8 @@ def describe(problem: Problem) -> str:
 def report(folder: str | Path) -> Path:
     """Write report.html and its figures again, from trace.nc alone."""
     path = Path(folder)
-    result, folder = load(path), path.parent if path.is_file() else path
-    if path.is_file() and path.name != "trace.nc":
-        raise InputError(f"Put {path} in a folder of its own as trace.nc, so that the report belongs to it.")
+    folder = path.parent if path.name == "trace.nc" else path
     with results_folder(folder, "fit", [], add=True) as staging:
-        result.write_report(staging)
+        load(folder).write_report(staging)
     say(f"Open {folder / 'report.html'}")
     return folder / "report.html"

@@ -7,11 +7,11 @@ import threading
 from typing import Any
 
 import numpy as np
-import pytensor
 import pytensor.tensor as pt
 from numba import types
 from pymc.pytensorf import compile as compile_graph
 from pytensor.graph.replace import graph_replace
+from pytensor.graph.traversal import ancestors, explicit_graph_inputs
 from pytensor.printing import debugprint
 
 from numerosity.sampling.model import Hierarchy
@@ -30,11 +30,12 @@ def compiled_prior(model: Hierarchy) -> Any:
     density = model.logp(vars=[*random, *model.potentials], jacobian=True)
     values = {model.rvs_to_values[rv]: _part(group, v.places) for rv, v in zip(random, variables, strict=True)}
     density = graph_replace(density, values)
-    if set(pytensor.graph.traversal.explicit_graph_inputs(density)) != {group} or len(model.free_RVs) > len(random) + 1:
+    has_more_variables = len(model.basic_RVs) > len(random) + model.population.has_group + 1
+    if has_more_variables or set(explicit_graph_inputs(density)) != {group}:
         raise ValueError("The blocked step takes the hierarchy as built, with any potentials on its group variables.")
     constants = [
         node.data.tobytes()
-        for node in pytensor.graph.traversal.ancestors([density])
+        for node in ancestors([density])
         if hasattr(node, "data") and isinstance(node.data, np.ndarray)
     ]
     key = repr((debugprint(density, file="str"), constants))
