@@ -5,7 +5,7 @@ INSTALLED := .venv/installed
 NUMEROSITY := $(BIN)/numerosity
 UV := $(or $(shell command -v uv),.tools/bin/uv)
 EXPERIMENTS := fit-exp1 fit-exp2 fit-exp3
-STUDIES := enumeration-study agreement-study model-study effect-study
+STUDIES := enumeration-study agreement-study model-study effect-study real-data-study
 
 # The file's name reaches the command through the environment, so that no character in it is special.
 export TRIALS_FILE := $(value DATA)
@@ -83,5 +83,6 @@ enumeration-study: ## Measure the false alarms and power of the test for one pro
 agreement-study: ## Check the default sampler against NUTS and against the truth
 model-study: ## Check that `compare` finds the generating model
 effect-study: ## Check the recovery of effects, and the coverage of null ones
+real-data-study: ## Fit and compare models on the real trials in the folder NUMEROSITY_REAL_DATA
 $(STUDIES): %-study: $(INSTALLED)
-	$(BIN)/python benchmarks/$*_study.py $(OPTIONS)
+	$(BIN)/python benchmarks/$(subst -,_,$*)_study.py $(OPTIONS)

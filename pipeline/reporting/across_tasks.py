@@ -79,7 +79,9 @@ def _add_tables(page: Page, pair: TaskPair) -> None:
                     "Measure": name,
                     **{task.capitalize(): row[task] for task in TASKS},
                     "Published": " and ".join(means),
-                    "Difference [95% interval]": _interval(row["difference"], row["lower"], row["upper"]),
+                    "Estimation less localization [95% interval]": _interval(
+                        row["difference"], row["lower"], row["upper"]
+                    ),
                     f"t({len(pair.people) - 1})": row["t"],
                     "p": _p(row["p"]),
                 }

@@ -65,7 +65,7 @@ def add_contrasts(page: Page, fit: Fit) -> None:
     problem = fit.problem
     draws = quantities.contrasts(problem, fit.group)
     table = summary_rows(fit, list(draws))
-    table["Probability above 0"] = [f"{np.mean(values > 0):.3f}" for values in draws.values()]
+    table["Probability above 0"] = [_probability(np.mean(values > 0)) for values in draws.values()]
     page.table(
         table,
         "The first side less the second, for the typical participant, in natural units: bits for capacities and "
@@ -106,6 +106,10 @@ def add_capacity(page: Page, fit: Fit) -> None:
     page.figure(
         "capacity", figure, "Capacity over time: the typical participant with a 95% interval, and participants in grey."
     )
+
+
+def _probability(share: float) -> str:
+    return "< 0.001" if share < 0.001 else "> 0.999" if share > 0.999 else f"{share:.3f}"
 
 
 def _comparable_experiment(fit: Fit) -> Experiment | None:

@@ -11,6 +11,8 @@ from numerosity.reporting import chains, estimates, people, predictions
 from numerosity.reporting.methods import methods_text, references
 from numerosity.reporting.page import Page, write_page
 
+_MOST_MISSED_SHARE = 0.15
+
 
 def write_fit_report(fit: Fit, folder: Path) -> None:
     problem = fit.problem
@@ -25,7 +27,7 @@ def write_fit_report(fit: Fit, folder: Path) -> None:
         page.heading("What the trials do not tell")
         page.items(cautions.uninformed(fit) or ["Nothing stands out: the trials narrow every parameter."])
         page.heading("Data against the model")
-        predictions.add_predictive_checks(page, fit)
+        _warn_of_misfit(page, *predictions.add_predictive_checks(page, fit))
         estimates.add_capacity(page, fit)
         if problem.observer.name == "scene" and fit.trials.tasks == ["estimation", "localization"]:
             from numerosity.reporting.across_tasks import add_published_analyses
@@ -59,6 +61,14 @@ def _add_verdict(page: Page, fit: Fit) -> None:
         "That makes the numbers reliable as a summary of this model; whether the model suits the data is shown below.",
         "good",
     )
+
+
+def _warn_of_misfit(page: Page, misses: int, total: int) -> None:
+    """A green box about convergence must not stand alone above a model that is plainly wrong."""
+    if misses > 3 + _MOST_MISSED_SHARE * total:
+        text = f"Under Data against the model, {predictions.describe_misses(misses, total)} "
+        page.verdict("The model misses the data", text + "Read its parameters with care, and compare other models.")
+        page.parts.insert(1, page.parts.pop())
 
 
 def _add_sensitivity(page: Page, fit: Fit) -> None:

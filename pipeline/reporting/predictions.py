@@ -16,25 +16,28 @@ _MOST_LINES = 6
 _KEY = "Points are the data. Lines and bands are the mean and 95% range of the model's repeats of the experiment."
 
 
-def add_predictive_checks(page: Page, fit: Fit) -> None:
+def add_predictive_checks(page: Page, fit: Fit) -> tuple[int, int]:
+    """Add the figures, and return how many of the points by duration lie outside their bands, and of how many."""
     table = one_row_a_trial(fit.trials.table)
     repeats = max(_FEWEST_REPEATS, min(_REPEATS, _MOST_ANSWERS // len(table)))
     drawn = draw_answers(fit.problem, table, fit.some_thetas(repeats), np.random.default_rng(fit.run["seed"]))
     everything = np.vstack([observed_answers(table).astype(np.int16), drawn])
+    outside: list[bool] = []
     for task in fit.trials.tasks:
         mine = (table["task"] == task).to_numpy()
         rows, answers = table[mine], everything[:, mine]
-        _add_figure(page, task, task, rows, answers, _exposures(rows["duration_s"]))
+        outside += _add_figure(page, task, task, rows, answers, _exposures(rows["duration_s"]))
         columns = {f.column for effect in fit.problem.effects.values() for f in effect.factors.values() if f.levels}
         for number, column in enumerate(sorted(columns - {"duration_s", "numerosity", "change"}), start=1):
             levels = pd.Categorical(rows[column].map(lambda value, column=column: f"{column} = {label(value)}"))
             _add_figure(page, f"{task}_condition_{number}", task, rows, answers, levels)
+    return sum(outside), len(outside)
 
 
 def _add_figure(
     page: Page, name: str, task: str, rows: pd.DataFrame, answers: np.ndarray, lines: pd.Categorical
-) -> None:
-    """`answers` is along (repeat, trial), with the real ones first."""
+) -> list[bool]:
+    """`answers` is along (repeat, trial), with the real ones first. Returns which points lie outside their bands."""
     shown, every = rows["numerosity"].to_numpy(), np.ones(len(rows), bool)
     across = "Items shown"
     if task == "estimation":
@@ -59,13 +62,12 @@ def _add_figure(
         if len(set(other)) > 1:
             shown, across = np.round(np.log2(shown / other) * 5) / 5, "Ratio of the first display to the second (log 2)"
     figure, axes = panels(len(views), height=3.1)
-    misses = total = 0
+    outside: list[bool] = []
     for axis, (title, measure, mine, values) in zip(axes, views, strict=True):
         for line, text in enumerate(lines.categories):
             some = mine & (lines.codes == line)
             if some.any():
-                outside = _draw_line(axis, shown[some], values[:, some], measure.startswith("SD"), line, text)
-                misses, total = misses + outside.sum(), total + len(outside)
+                outside += _draw_line(axis, shown[some], values[:, some], measure.startswith("SD"), line, text)
         axis.set(title=title, xlabel=across, ylabel=measure)
         axis.xaxis.set_major_locator(MaxNLocator(8, integer=shown.dtype.kind == "i"))
         if measure.startswith("Proportion"):
@@ -74,13 +76,17 @@ def _add_figure(
             axis.axline((shown.min(), shown.min()), slope=1, color="0.7", linewidth=0.7, linestyle=":", zorder=0)
     if len(lines.categories) > 1:
         axes[0].legend()
-    verdict = (
+    page.figure(name, figure, f"{task.capitalize()}. {_KEY} {describe_misses(sum(outside), len(outside))}")
+    return outside
+
+
+def describe_misses(misses: int, total: int) -> str:
+    return (
         f"{misses} of {total} points lie outside their bands, where a true model would leave about {0.05 * total:.0f}."
     )
-    page.figure(name, figure, f"{task.capitalize()}. {_KEY} {verdict}")
 
 
-def _draw_line(axis: Any, x: np.ndarray, values: np.ndarray, spread: bool, line: int, text: str) -> np.ndarray:
+def _draw_line(axis: Any, x: np.ndarray, values: np.ndarray, spread: bool, line: int, text: str) -> list[bool]:
     """Draw one condition, and return which of its points lie outside the band."""
     places = np.unique(x)
     statistic = np.array([(np.std if spread else np.mean)(values[:, x == place], axis=1) for place in places])
@@ -93,7 +99,7 @@ def _draw_line(axis: Any, x: np.ndarray, values: np.ndarray, spread: bool, line:
         axis.fill_between(places[part], low[part], high[part], color=colour, alpha=0.2, linewidth=6 * (len(part) == 1))
         axis.plot(places[part], repeats[part].mean(axis=1), color=colour, linewidth=1)
     axis.plot(places, observed, "o", color=colour, markersize=3.5, label=text)
-    return (observed < low) | (observed > high)
+    return ((observed < low) | (observed > high)).tolist()
 
 
 def _exposures(seconds: pd.Series) -> pd.Categorical:

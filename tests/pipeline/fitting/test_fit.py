@@ -9,7 +9,7 @@ import pytest
 import xarray as xr
 
 import numerosity
-from numerosity import InputError
+from numerosity import InputError, data
 
 NAMES = ["<script>alert(1)</script>", "=1+1", "$x^$", "007", "7", "Zoë"]
 
@@ -57,6 +57,13 @@ def test_the_report_is_one_small_offline_page(saved):
     assert not re.search(r'(src|href)="(?!data:)', page)
     assert page.index("The fit converged") < page.index("32.9 [30.9, 33.8]") < page.index("mu_a ~ Normal(30, 10)")
     assert "imulated data" not in page
+    assert "The model misses the data" not in page
+
+
+def test_a_model_that_misses_the_data_is_flagged_at_the_top(tmp_path):
+    numerosity.fit(data.JEVONS, tmp_path)
+    page = (tmp_path / "report.html").read_text()
+    assert page.index("The fit converged") < page.index("The model misses the data") < page.index("<h2>")
 
 
 def test_a_saved_fit_reports_from_its_trace_alone(saved, tmp_path):
