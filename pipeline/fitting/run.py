@@ -73,6 +73,8 @@ def sample_posterior(
     with threadpool_limits(1):
         describe_draws = partial(summarise, problem, derived=not in_study)
         sample = method(model, describe_draws, sampler.seed, sampler.budget, 1 if in_study else available_cores())
+    # PyTensor remembers every Op that it has seen, and through them would keep each fit's table for ever.
+    vars(model.answers).clear()
     return Fit(build_trace(problem, settings, *sample, truth), problem)
 
 

@@ -1,6 +1,8 @@
+import gc
 import json
 import re
 import shutil
+import weakref
 
 import arviz_stats
 import numpy as np
@@ -171,6 +173,12 @@ def test_pooled_counts_without_a_duration_fit():
 def test_bad_options_are_explained(options, message):
     with pytest.raises(InputError, match=message):
         numerosity.fit(numerosity.simulate("exp1", participants=2), **options)
+
+
+def test_a_discarded_fit_frees_its_table():
+    likelihood = weakref.ref(numerosity.fit(numerosity.simulate("exp2", participants=2)).problem.likelihood)
+    gc.collect()
+    assert likelihood() is None
 
 
 def test_large_displays_need_a_chosen_grid():
