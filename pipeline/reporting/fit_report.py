@@ -19,6 +19,8 @@ def write_fit_report(fit: Fit, folder: Path) -> None:
     title = f"The {problem.observer.name} model fitted to {' and '.join(fit.trials.tasks)}"
     with write_page(folder, title, simulated=fit.simulated) as page:
         _add_verdict(page, fit)
+        for note in (note for note in fit.trials.notes if note.startswith("Warning")):
+            page.verdict("Check the trials", note)
         page.heading("Estimates")
         estimates.add_estimates(page, fit)
         if quantities.contrasts(problem, fit.group[:1]):

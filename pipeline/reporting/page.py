@@ -3,6 +3,7 @@
 import base64
 import io
 import math
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,6 +27,7 @@ _STYLE: dict[Any, Any] = {
     "axes.titlesize": 10,
     "font.size": 9,
     "legend.frameon": False,
+    "svg.fonttype": "none",  # text stays editable, and the viewer's fonts cover names in any script
     "svg.hashsalt": "numerosity",
     "text.parse_math": False,
 }
@@ -84,7 +86,8 @@ class Page:
 def write_page(folder: Path, title: str, *, simulated: bool = False) -> Iterator[Page]:
     """Yield a page that is saved as report.html in `folder`. Draw its figures inside the block, for their style."""
     page = Page(folder, simulated)
-    with mpl.rc_context(_STYLE):
+    with mpl.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", message="Glyph .* missing from font")
         yield page
     html = _templates.get_template("page.html").render(title=title, page=page, version=__version__)
     (folder / "report.html").write_text(html, encoding="utf-8")

@@ -33,7 +33,7 @@ def write_calibration_report(
         fits = len(result.ranks)
         figure, axes = panels(len(result.table), columns=4, height=1.7, sharex=True)
         for axis, name in zip(axes, result.table["quantity"], strict=True):
-            axis.axhspan(*stats.binom.interval(0.99, fits, 1 / BINS), color="0.9")
+            axis.axhspan(*stats.binom.interval(0.99, fits, 1 / BINS), color="0.5", alpha=0.25, linewidth=0, zorder=2)
             axis.hist(result.ranks[name], np.linspace(0, RANKED_DRAWS + 1, BINS + 1), rwidth=0.85)
             axis.set_title(name, size=8)
         figure.supxlabel("Rank of the true value", size=9)
