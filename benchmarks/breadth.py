@@ -80,6 +80,7 @@ def commands():
     timed("place", "place", "fit", simulated("exp2", "--participants=1", seed=2))
     timed("simulate, Experiment 3", "simulate", "exp3", "--out", "again.csv")
     timed("mle, 100 participants", "mle", exp2, "--out", "mle", limit=10)
+    timed("mle, 100 participants, discrimination", "mle", simulated("discrimination"), "--out", "mle", limit=10)
     timed("clm, Jevons", "clm", data.JEVONS, "--out", "clm", limit=5)
     timed("reproduce", "reproduce", "--out", "reproduce", limit=60)
     timed("recover", "recover", "--out", "recover", limit=300)
