@@ -22,7 +22,7 @@ from numerosity.predictive import draw_answers, observed_answers, one_row_a_tria
 from numerosity.problem import Problem
 
 # Drawing answers spends its time in compiled code of its own, so PyTensor's warning about it would mislead.
-warnings.filterwarnings("ignore", message="Numba will use object mode to run answer_rv")
+warnings.filterwarnings("ignore", message="Numba will use object mode to run AnswerVariable")
 
 
 class Answers:
