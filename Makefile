@@ -80,7 +80,7 @@ bench-breadth: $(INSTALLED) ## Time every command, cold and warm, small and larg
 	$(BIN)/python benchmarks/breadth.py $(OPTIONS)
 
 enumeration-study: ## Measure the false alarms and power of the test for one process
-agreement-study: ## Check the default sampler against NUTS and against the truth
+agreement-study: ## Check the default sampler against NUTS
 model-study: ## Check that `compare` finds the generating model
 effect-study: ## Check the recovery of effects, and the coverage of null ones
 real-data-study: ## Fit and compare models on the real trials in the folder NUMEROSITY_REAL_DATA

@@ -69,7 +69,8 @@ def add_contrasts(page: Page, fit: Fit) -> None:
     page.table(
         table,
         "The first side less the second, for the typical participant, in natural units: bits for capacities and "
-        "items for the subitizing limit. Other predictors are held at their averages.",
+        "items for the subitizing limit. Other predictors are held at their averages. "
+        "The limit rises in rounded steps, so rest conclusions on the bits.",
     )
     if correlations := [name for name in problem.population.group_labels if name.startswith("rho_")]:
         page.table(

@@ -60,7 +60,7 @@ def write_design_report(table: pd.DataFrame, design: DesignOptions, folder: Path
             page.heading("Power")
             _add_curves(
                 page,
-                differences,
+                differences[differences["parameter"].str.startswith(("beta_", "difference_", "rho_"))],
                 "power",
                 "The share of experiments whose 95% interval excludes 0, on the true side, with its standard error. "
                 "Where the truth is 0, that is the false-alarm rate.",
