@@ -1,1 +1,3 @@
 """The mathematics of the models: no reading, printing or plotting."""
+
+TASKS = ("estimation", "localization", "discrimination")

@@ -11,8 +11,6 @@ from numerosity.models.compiling import kernel
 from numerosity.models.parameters import Parameter
 from numerosity.models.scene import Scene
 
-TASKS = ("estimation", "localization", "discrimination")
-
 
 class Sheet(NamedTuple):
     """An observer's probabilities for one numerosity, on a grid."""

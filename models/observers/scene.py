@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from numerosity.models.observer import TASKS, Observer, SceneSheets, Sheet, Tabulated
+from numerosity.models import TASKS
+from numerosity.models.observer import Observer, SceneSheets, Sheet, Tabulated
 from numerosity.models.parameters import Parameter
 from numerosity.models.scene import Scene
 

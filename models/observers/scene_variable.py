@@ -7,7 +7,8 @@ import numpy as np
 from scipy.special import ndtr
 from threadpoolctl import threadpool_limits
 
-from numerosity.models.observer import TASKS, Observer, SceneSheets, Sheet, Tabulated
+from numerosity.models import TASKS
+from numerosity.models.observer import Observer, SceneSheets, Sheet, Tabulated
 from numerosity.models.observers.scene import ALPHA, BITS, A, K, constant, power_law
 from numerosity.models.parameters import Parameter
 from numerosity.models.scene import Scene

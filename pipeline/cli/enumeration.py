@@ -7,12 +7,13 @@ from typing import Any
 import click
 
 from numerosity.cli.reading import data_argument, reading_options
+from numerosity.cli.shared import out_option
 from numerosity.errors import ConvergenceWarning
 
 
 @click.command()
 @data_argument
-@click.option("--out", required=True, type=click.Path(), metavar="DIR", help="The folder for the results.")
+@out_option
 @click.option(
     "--thresholds",
     type=click.Choice(["fixed", "equidistant", "flexible"]),

@@ -5,6 +5,8 @@ from typing import Any
 
 import click
 
+from numerosity.cli.shared import print_table
+
 data_argument = click.argument("data", nargs=-1, required=True, type=click.Path())
 
 _READING_OPTIONS = [
@@ -44,11 +46,8 @@ def check(data: tuple[str, ...], tidy: bool, **options: Any) -> None:
 
     DATA are files or folders: CSV, TSV, xlsx, xls, Parquet or jsPsych JSON.
     """
-    import io
-
     import numerosity
     from numerosity.messages import say
-    from numerosity.outputs import write_csv
 
     result = numerosity.check(data, **options)
     if not tidy:
@@ -56,7 +55,4 @@ def check(data: tuple[str, ...], tidy: bool, **options: Any) -> None:
         return
     for note in result.trials.notes:
         say(note)
-    text = io.StringIO()
-    write_csv(result.tidy, text, simulated=result.trials.simulated)
-    # As bytes, so that the file is UTF-8 whatever the terminal's encoding.
-    click.echo(text.getvalue().encode(), nl=False)
+    print_table(result.tidy, simulated=result.trials.simulated)

@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 
 from numerosity.errors import InputError
+from numerosity.models import TASKS
 from numerosity.reading.account import Account, file_numbers
 from numerosity.reading.cells import is_blank, truth
 from numerosity.reading.durations import seconds
-from numerosity.reading.trials import CHANGES, TASKS
+from numerosity.reading.trials import CHANGES
 from numerosity.reading.values import cells_of, numbers, read, whole_numbers, words
 from numerosity.reading.wording import counted
 

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from numerosity.errors import InputError
+from numerosity.models import TASKS
 
-TASKS = ("estimation", "localization", "discrimination")
 CHANGES = ("appear", "disappear")
 # The columns of every table, each with the value that stands where it does not apply.
 STANDARD_COLUMNS = {
