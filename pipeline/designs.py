@@ -8,6 +8,7 @@ import pandas as pd
 from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt
 
 from numerosity.data import experiments as published
+from numerosity.effects import covariates_of
 from numerosity.errors import InputError, unknown
 from numerosity.options import Options, Pairs, WholeNumbers
 from numerosity.problem import Problem
@@ -47,8 +48,6 @@ def split_options(experiment: str, options: dict[str, Any]) -> tuple[DesignOptio
 
 def planned_problem(design: DesignOptions, model: ModelOptions) -> Problem:
     """The design's stimuli, without answers, under a model."""
-    from numerosity.effects import covariates_of
-
     table = _stimuli(design)
     for name in set(covariates_of(model.effect)) - set(table):
         raise InputError(f"The design has no {name}. Add it with --within {name}=A,B or --between {name}=A,B.")

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from numerosity.fitting.quantities import group_variables
+from numerosity.fitting.quantities import group_variables, sampled_variables
 from numerosity.fitting.result import Fit
 from numerosity.measures import capacity, largest_subitizing, natural_values
 from numerosity.models.grid import ALPHAS
@@ -53,16 +53,14 @@ def _at_the_edge(fit: Fit, task: str) -> list[str]:
         for end in (each["duration_s"].min(), each["duration_s"].max())
     ]
     least, most = np.minimum(*ends), np.maximum(*ends)
+    always, sometimes = least >= needed, (most >= needed) & (least < needed)
+    off_grid = (values["alpha"] < ALPHAS[0]) | (values["alpha"] > ALPHAS[-1])
     edges = {
-        "Capacity may cover every display (saturation), so it has only a lower bound and alpha is unknown": least
-        >= needed,
-        "Capacity may cover every display at one of the durations, where the trials give it only a lower bound": (
-            most >= needed
-        )
-        & (least < needed),
+        "Capacity may cover every display (saturation), so it has only a lower bound and alpha is unknown": always,
+        "Capacity may cover every display at one of the durations, "
+        "where the trials give it only a lower bound": sometimes,
         "Capacity may be 0 bits, the edge of the grid, where answers do not depend on the display": least <= 0,
-        "alpha may lie beyond the grid (0.01 to 0.99), where all values predict alike": (values["alpha"] < ALPHAS[0])
-        | (values["alpha"] > ALPHAS[-1]),
+        "alpha may lie beyond the grid (0.01 to 0.99), where all values predict alike": off_grid,
     }
     found = []
     for text, beyond in edges.items():
@@ -88,9 +86,7 @@ def prior_sensitivity(fit: Fit) -> pd.DataFrame:
 
     problem, group = fit.problem, fit.group.reshape(-1, fit.group.shape[-1])
     density = log_prior(problem, group)
-    named = group_variables(problem, group)
-    if not problem.population.has_group:
-        named = {name.removeprefix("mu_"): group[:, place] for name, place in problem.population.group_labels.items()}
+    named = (group_variables if problem.population.has_group else sampled_variables)(problem, group)
     table = pd.DataFrame({"parameter": list(named)})
     draws = np.array(list(named.values()))
     for name, power in (("wider", 0.5), ("narrower", 2.0)):

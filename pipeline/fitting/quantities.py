@@ -32,6 +32,12 @@ def group_variables(problem: Problem, group: np.ndarray) -> Named:
     return named | task_differences(problem, group)
 
 
+def sampled_variables(problem: Problem, group: np.ndarray) -> Named:
+    """The variables that have priors. With one participant, the means are that person's own parameters."""
+    prefix = "" if problem.population.has_group else "mu_"
+    return {name.removeprefix(prefix): group[..., place] for name, place in problem.population.group_labels.items()}
+
+
 def task_differences(problem: Problem, group: np.ndarray) -> Named:
     """The second task's mean less the first's, on the link scale."""
     return {

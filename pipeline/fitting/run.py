@@ -1,11 +1,13 @@
 """`fit`, as a short list of stages."""
 
 import warnings
+from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from numerosity.errors import ConvergenceWarning
@@ -32,7 +34,6 @@ def fit(data: Any = None, out: str | Path | None = None, *, report: bool = True,
     """
     settings = Settings.of(**options)
     trials = read_for_model(data, settings)
-    files = [] if hasattr(data, "columns") else [data] if isinstance(data, str | Path) else data or settings.files
 
     def run(trials: Trials, out: Path | None) -> Fit:
         problem = Problem(trials, settings.model)
@@ -41,8 +42,8 @@ def fit(data: Any = None, out: str | Path | None = None, *, report: bool = True,
             result = sample_posterior(problem, settings, truth=find_truth(data, problem))
             if out and folder:
                 result.write(folder, report=report)
-                sources = [] if isinstance(files, Trials) else files
-                (folder / "settings.toml").write_text(settings.as_toml(sources, out), encoding="utf-8")
+                repeat = settings.as_toml(_files(data, settings), out)
+                (folder / "settings.toml").write_text(repeat, encoding="utf-8")
         if result.converged:
             say(result.verdict)
         else:
@@ -60,7 +61,6 @@ def sample_posterior(
     problem: Problem, settings: Settings, *, truth: dict[str, Any] | None = None, in_study: bool = False
 ) -> Fit:
     """Sample and summarise. A study's fits take one core each, and summarise only the model's own parameters."""
-    problem.likelihood  # noqa: B018 (builds the cache, with its own progress, before PyMC's slow import)
     from numerosity.sampling import rounds
     from numerosity.sampling.model import Hierarchy
 
@@ -76,6 +76,13 @@ def sample_posterior(
     # PyTensor remembers every Op that it has seen, and through them would keep each fit's table for ever.
     vars(model.answers).clear()
     return Fit(build_trace(problem, settings, *sample, truth), problem)
+
+
+def _files(data: Any, settings: Settings) -> Sequence[str | Path]:
+    """The paths that were given, of which trials in memory have none."""
+    if isinstance(data, pd.DataFrame | Trials):
+        return []
+    return [data] if isinstance(data, str | Path) else data or settings.files
 
 
 def describe(problem: Problem) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from numerosity.fitting.quantities import sampled_variables
 from numerosity.fitting.result import Fit
 from numerosity.reporting.page import Page, panels
 
@@ -36,10 +37,7 @@ def add_diagnostics(page: Page, fit: Fit) -> None:
     worst["parameter"] += ", worst participant" * population.has_group
     group = rows[rows["parameter"].isin(list(population.group_labels))].drop(columns="participant")
     page.table(_readable(pd.concat([group, worst])), "Diagnostics; summary.csv and participants.csv have them all")
-    named = {name: fit.group[..., place] for name, place in population.group_labels.items()}
-    if not population.has_group:
-        named = {name.removeprefix("mu_"): values for name, values in named.items()}
-    shown = dict(list(named.items())[:_MOST_PANELS])
+    shown = dict(list(sampled_variables(fit.problem, fit.group).items())[:_MOST_PANELS])
     coords = {"chain": np.arange(fit.group.shape[0]), "draw": np.arange(fit.group.shape[1])}
     posterior = xr.Dataset({name: (("chain", "draw"), values) for name, values in shown.items()}, coords)
     stride = max(1, len(coords["draw"]) // _TRACED_DRAWS)
