@@ -89,17 +89,6 @@ def test_the_settings_file_repeats_the_run(saved, tmp_path):
         numerosity.fit(settings=tmp_path / "typo.toml")
 
 
-def test_format_version_1_opens_whole(tests_folder, tmp_path):
-    shutil.copy(tests_folder / "saved/format_1/trace.nc", tmp_path)
-    fit, run = numerosity.load(tmp_path), json.loads((tests_folder / "saved/format_1/run.json").read_text())
-    assert fit.run.items() <= run.items()
-    assert (fit.run["format_version"], fit.trials.digest) == (1, run["data_hash"])
-    total = fit.problem.likelihood.by_participant(fit.theta).sum(axis=-1)
-    np.testing.assert_allclose(total, fit.trace.sample_stats.total_log_likelihood, rtol=1e-5)
-    page = numerosity.report(tmp_path).read_text()
-    assert page.index("Simulated data") < page.index("did not converge") < page.index("rho_a")
-
-
 def test_a_fit_that_runs_out_writes_everything_and_exits_3(saved, command, tmp_path):
     run = command("fit", saved.parent / "trials.csv", "--out", tmp_path, "--budget", 100, "--no-report")
     assert run.returncode == 3

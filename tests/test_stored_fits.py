@@ -1,0 +1,70 @@
+"""Fits that earlier releases stored. `seeded.json` beside each holds what that release computed from it."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import numerosity
+from numerosity.fitting.leave_one_out import leave_one_out
+
+FORMAT_1 = Path(__file__).parent / "saved/format_1"
+SEEDED = sorted(path.parent.name for path in FORMAT_1.glob("*/seeded.json"))
+
+
+def stored(name):
+    return numerosity.load(FORMAT_1 / name), json.loads((FORMAT_1 / name / "seeded.json").read_text())
+
+
+def simulated_again(seeded):
+    return numerosity.simulate(**seeded["simulate"])
+
+
+@pytest.mark.parametrize("name", [*SEEDED, "unconverged"])
+def test_it_opens_whole(name):
+    fit, run = numerosity.load(FORMAT_1 / name), json.loads((FORMAT_1 / name / "run.json").read_text())
+    assert fit.run.items() <= run.items()
+    assert (fit.run["format_version"], fit.trials.digest) == (1, run["data_hash"])
+    total = fit.problem.likelihood.by_participant(fit.theta).sum(axis=-1)
+    np.testing.assert_allclose(total, fit.trace.sample_stats.total_log_likelihood, rtol=1e-5)
+
+
+@pytest.mark.parametrize("name", SEEDED)
+def test_it_predicts_as_it_did(name):
+    fit, seeded = stored(name)
+    predicted = fit.predict()[:12]
+    np.testing.assert_allclose(predicted.expected, seeded["expected"], rtol=1e-5)
+    np.testing.assert_allclose(predicted.probability, seeded["probability"], rtol=1e-5)
+    assert leave_one_out(fit).elpd.sum() == pytest.approx(seeded["elpd"], rel=1e-6)
+    assert fit.to_arviz(thin=100).posterior_predictive.answer[0, 0, :40].values.tolist() == seeded["predicted_answers"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", SEEDED)
+def test_its_seeds_give_the_same_trials_draws_and_maxima(name):
+    fit, seeded = stored(name)
+    trials = simulated_again(seeded)
+    again = numerosity.fit(trials, **seeded["fit"])
+    assert again.trials.digest == fit.trials.digest
+    np.testing.assert_allclose(again.theta, fit.theta, atol=1e-6)
+    assert again.summary.parameter.tolist() == fit.summary.parameter.tolist()
+    np.testing.assert_allclose(again.summary["mean"], fit.summary["mean"], atol=1e-6)
+    maxima = numerosity.mle(trials, model=fit.run["model"], fix=fit.settings.model.fix).participants.log_likelihood
+    np.testing.assert_allclose(maxima, seeded["maximum_log_likelihoods"], atol=1e-3)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", SEEDED)
+def test_it_is_reported_from_its_trace_alone(name, tmp_path):
+    shutil.copy(FORMAT_1 / name / "trace.nc", tmp_path)
+    page = numerosity.report(tmp_path).read_text()
+    assert page.index("Simulated data") < page.index("The fit converged") < page.index("We fitted")
+
+
+@pytest.mark.slow
+def test_an_unconverged_fit_still_says_so(tmp_path):
+    shutil.copy(FORMAT_1 / "unconverged/trace.nc", tmp_path)
+    page = numerosity.report(tmp_path).read_text()
+    assert page.index("Simulated data") < page.index("did not converge") < page.index("rho_a")
