@@ -1,7 +1,8 @@
 .DEFAULT_GOAL := help
 SHELL := /bin/sh
 BIN := .venv/bin
-INSTALLED := .venv/installed
+# The installation links to each source file, so that editors and mypy can follow imports. A new file renews it.
+INSTALLED := .venv/installed-$(firstword $(shell find data models pipeline -type f ! -name '*.pyc' | sort | cksum))
 NUMEROSITY := $(BIN)/numerosity
 UV := $(or $(shell command -v uv),.tools/bin/uv)
 EXPERIMENTS := fit-exp1 fit-exp2 fit-exp3
@@ -11,7 +12,7 @@ STUDIES := enumeration-study agreement-study model-study effect-study real-data-
 export TRIALS_FILE := $(value DATA)
 unexport DATA
 
-.PHONY: help install cache $(EXPERIMENTS) fit-jevons enumeration reproduce recover calibrate test lint check-wheel
+.PHONY: help install cache $(EXPERIMENTS) fit-jevons enumeration reproduce recover calibrate api test test-quick lint check-wheel
 .PHONY: bench bench-breadth $(STUDIES)
 
 help: ## List these targets
@@ -22,8 +23,9 @@ install: $(INSTALLED) ## Install the command as .venv/bin/numerosity
 
 $(INSTALLED): pyproject.toml constraints.txt | $(UV)
 	$(UV) venv --quiet --allow-existing --python '>=3.12,<3.15' .venv
-	$(UV) pip install --quiet --compile-bytecode --python .venv --constraint constraints.txt --editable '.[dev]'
-	@touch $@
+	$(UV) pip install --quiet --compile-bytecode --python .venv --constraint constraints.txt --editable '.[dev]' \
+	  --reinstall-package numerosity --config-settings-package numerosity:editable_mode=strict
+	@rm -f .venv/installed* && touch $@
 
 .tools/bin/uv:
 	python3 -m venv .tools
@@ -62,13 +64,17 @@ calibrate: $(INSTALLED) ## Check intervals by simulation; a spoilt likelihood mu
 test: $(INSTALLED) ## Run the tests
 	$(BIN)/pytest -q -n 2 --dist loadfile $(OPTIONS)
 
-lint: $(INSTALLED) ## Run ruff on all code and mypy on the source
+test-quick: $(INSTALLED) ## Run the tests that are not marked slow
+	$(BIN)/pytest -q -n 2 --dist loadfile -m 'not slow' $(OPTIONS)
+
+lint: $(INSTALLED) ## Run ruff on all code, and mypy and the import linter on the source
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	@# mypy cannot follow setuptools' mapping of folders to packages, so it reads a copy laid out as installed.
-	@copy=$$(mktemp -d) && cp -R pipeline $$copy/numerosity && cp -R models data $$copy/numerosity && cd $$copy && \
-	  "$(CURDIR)/$(BIN)/mypy" --config-file "$(CURDIR)/pyproject.toml" --cache-dir "$(CURDIR)/.mypy_cache" -p numerosity; \
-	  status=$$?; rm -rf $$copy; exit $$status
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
+
+api: $(INSTALLED) ## Write the typed signatures and docs/options.md again, after a change to an option
+	$(BIN)/python docs/generate.py
 
 check-wheel: $(INSTALLED) ## Install a wheel elsewhere, with no compiler, and fit with it; FROM=git installs from git
 	$(BIN)/python tests/check_installed.py $(UV) $(or $(FROM),wheel)

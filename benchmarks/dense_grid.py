@@ -15,12 +15,14 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 
-from numerosity.maximum_likelihood.estimates import estimate, search_ranges, trials_of_task
-from numerosity.messages import silence
-from numerosity.problem import Problem, read_for_model
-from numerosity.settings import ModelOptions, Settings
-from numerosity.simulation import simulate
-from numerosity.studies.recovery_jobs import simulated_population
+from numerosity.analyses.simulate import simulate
+from numerosity.analyses.studies.recovery_jobs import simulated_population
+from numerosity.inference.maximum_likelihood import estimate, search_ranges
+from numerosity.problem.intake import read_for_model
+from numerosity.problem.options import ModelOptions
+from numerosity.problem.problem import Problem
+from numerosity.problem.settings import Settings
+from numerosity.support.messages import silence
 
 BITS = np.arange(0, 49.2, 0.1)
 ALPHAS = np.arange(1, 100) / 100
@@ -30,7 +32,7 @@ A, K = np.arange(0.1, 150.05, 0.1).clip(0.5), np.linspace(-0.5, 1.5, 401)
 
 def problem_of(data, task=None, **options):
     trials = read_for_model(data, Settings.of(**options))
-    return Problem(trials_of_task(trials, task) if task else trials, ModelOptions())
+    return Problem.of(trials.of_task(task) if task else trials, ModelOptions())
 
 
 def alone(problem, person):
@@ -40,7 +42,7 @@ def alone(problem, person):
 
 def table_of_one_duration(trials):
     """The log-likelihood along (pg, alpha, bits)."""
-    likelihood = Problem(trials, ModelOptions()).likelihood
+    likelihood = Problem.of(trials, ModelOptions()).likelihood
     alpha, bits = np.meshgrid(logit(ALPHAS), BITS, indexing="ij")
     model = likelihood.by_row(np.stack([bits, alpha, np.full_like(bits, -700)], -1)[..., None])
     guess = likelihood.by_row(np.array([[1.0], [0.0], [700.0]]))
@@ -76,11 +78,11 @@ def tabulated_maximum(trials, least):
         return tables.max()
     a, k, alpha, pg = best_node(tables, np.array(list(by_duration.groups)), least)
     theta = np.array([[a], [k], [logit(alpha)], [logit(pg)]])
-    return Problem(trials, ModelOptions()).likelihood.by_participant(theta).item()
+    return Problem.of(trials, ModelOptions()).likelihood.by_participant(theta).item()
 
 
 def lattice_maximum(trials, least):
-    problem = Problem(trials, ModelOptions())
+    problem = Problem.of(trials, ModelOptions())
     lower, upper = np.array(list(search_ranges(problem).values())).T
     lower[0], upper[0] = np.log([lower[0], upper[0]])
 
@@ -106,7 +108,7 @@ def main(real_data, most=100):
         **{f"Experiment 3, {task}": problem_of(simulate("exp3"), task) for task in ("estimation", "localization")},
         **{f"recovery, {task}": simulated_population(task, most, 1)[0] for task in ("estimation", "localization")},
     }
-    problems = {name: Problem(problem.trials, ModelOptions()) for name, problem in problems.items()}
+    problems = {name: Problem.of(problem.trials, ModelOptions()) for name, problem in problems.items()}
     if real_data:
         problems |= {name: problem_of(real_data / name) for name in ("dots_100ms.csv", "bars_150ms.csv")}
         problems["comparison-raw"] = problem_of(

@@ -11,7 +11,7 @@ import click
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from numerosity.models.enumeration.analysis import Settings, analyse, verdicts
+from numerosity.models.enumeration.analysis import LinkSettings, analyse, verdicts
 from numerosity.models.enumeration.percepts import Reading, draw_percepts, nearest_answer
 from numerosity.models.enumeration.tally import Tally
 
@@ -134,12 +134,12 @@ HARDER = {"two: 30 trials": replace(TWO, trials=30), "two: larger percept": repl
 
 
 def says_several(tallies: list[Tally]) -> bool:
-    return any(verdict and verdict.several for verdict in verdicts(tallies, Settings()))
+    return any(verdict and verdict.several for verdict in verdicts(tallies, LinkSettings()))
 
 
 def finds_crossing(tallies: list[Tally]) -> bool:
     """Two domains, the second of which may start at the crossing or just after it."""
-    domains = analyse(tallies, Settings())[0].domains
+    domains = analyse(tallies, LinkSettings())[0].domains
     return bool(domains and len(domains.acceptable) == 1 and {CROSSING - 1, CROSSING} & set(domains.acceptable[0]))
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 from common import conclude
 
 import numerosity
-from numerosity.studies.runner import run_jobs
+from numerosity.analyses.studies.runner import run_jobs
 
 MODELS = ("scene", "scene-variable", "number-line", "log-normal")
 SETS, PARTICIPANTS = 10, 12

@@ -60,3 +60,8 @@ EXPERIMENTS = {
 CORRELATIONS = {"a": 0.45, "k": 0.49, "alpha": 0.44, "pg": -0.05}
 # The paper gives no population correlations or spreads. These, and the parameters' typical spreads, are assumptions.
 ASSUMED_CORRELATIONS = {"a": 0.6, "k": 0.6, "alpha": 0.6, "pg": 0.0}
+
+
+def with_tasks(tasks: list[str]) -> Experiment | None:
+    """The experiment that had exactly these tasks."""
+    return next((experiment for experiment in EXPERIMENTS.values() if list(experiment.repeats) == tasks), None)

@@ -1,3 +1,1 @@
 """The mathematics of the models: no reading, printing or plotting."""
-
-TASKS = ("estimation", "localization", "discrimination")

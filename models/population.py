@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from numerosity.models.parameters import Parameter, Prior
+from .parameters import Parameter
+from .priors import Prior
 
 
 class Draws(NamedTuple):
@@ -19,7 +20,7 @@ class Draws(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Column:
+class ThetaColumn:
     """One coordinate of theta: a parameter in a task or, with `slope`, its change with a within-participant term."""
 
     parameter: Parameter
@@ -34,7 +35,7 @@ class Coefficient:
     column: int
     term: str = ""
 
-    def label(self, columns: tuple[Column, ...]) -> str:
+    def label(self, columns: tuple[ThetaColumn, ...]) -> str:
         return ":".join(filter(None, (columns[self.column].slope, self.term)))
 
 
@@ -43,16 +44,17 @@ class Variable:
     """A named, labelled part of a vector: of the group's (beta, sigmas, correlations), or of theta."""
 
     name: str
-    kind: Literal["mean", "spread", "correlation", "own", "slope"]
+    kind: Literal["mean", "effect", "spread", "correlation", "own", "slope"]
     parameter: Parameter
     coords: dict[str, list[str]]
     places: np.ndarray
     default_prior: Prior | None = None
+    of_slopes: bool = False  # whether a spread is that of slopes
 
-    def labelled_places(self) -> dict[str, int]:
-        """Each element's label, such as mu_a[estimation], and its place."""
+    def labelled_places(self, name: str = "") -> dict[str, int]:
+        """Each element's label, such as beta_a[load=low], and its place. `name` replaces the variable's."""
         keys = product(*self.coords.values())
-        return {label(self.name, *key): int(place) for key, place in zip(keys, self.places.flat, strict=True)}
+        return {label(name or self.name, *key): int(place) for key, place in zip(keys, self.places.flat, strict=True)}
 
     def from_theta(self, theta: np.ndarray) -> np.ndarray:
         """A participant variable's values, along (..., participant, its own dimensions). Slopes keep the link scale."""
@@ -67,7 +69,7 @@ def label(name: str, *qualifiers: str) -> str:
 @dataclass(frozen=True, eq=False)
 class Population:
     participants: list[str]
-    columns: tuple[Column, ...]
+    columns: tuple[ThetaColumn, ...]
     coefficients: tuple[Coefficient, ...]
     design: np.ndarray  # (coefficient, participant)
 
@@ -88,7 +90,20 @@ class Population:
 
     @property
     def group_size(self) -> int:
-        return len(self.coefficients) + (len(self.columns) + len(self.pairs) if self.has_group else 0)
+        return self.rhos.stop
+
+    @property
+    def betas(self) -> slice:
+        """Where the means and effects lie in the group's vector. The sigmas follow, and then the correlations."""
+        return slice(0, len(self.coefficients))
+
+    @property
+    def sigmas(self) -> slice:
+        return slice(self.betas.stop, self.betas.stop + (len(self.columns) if self.has_group else 0))
+
+    @property
+    def rhos(self) -> slice:
+        return slice(self.sigmas.stop, self.sigmas.stop + len(self.pairs))
 
     @cached_property
     def participant_variables(self) -> list[Variable]:
@@ -103,8 +118,7 @@ class Population:
 
     @cached_property
     def group_variables(self) -> list[Variable]:
-        found, first_sigma = [], len(self.coefficients)
-        next_rho = first_sigma + len(self.columns)
+        found, next_rho = [], self.rhos.start
         for own in self.participant_variables:
             parameter, name = own.parameter, own.parameter.link_name
             betas = {
@@ -117,37 +131,44 @@ class Population:
                 found.append(Variable(f"mu_{name}", "mean", parameter, *_labelled(betas), prior))
                 if any(term for _, term in betas):
                     terms, prior = f"{parameter.name}_term", Prior("Normal", (0, parameter.prior[1] / 2))
-                    found.append(Variable(f"beta_{name}", "mean", parameter, *_labelled(betas, terms), prior))
+                    found.append(Variable(f"beta_{name}", "effect", parameter, *_labelled(betas, terms), prior))
             if not self.has_group:
                 continue
             sigma = f"sigma_{name if own.kind == 'own' else own.name}"
-            prior = Prior("HalfNormal", (10,))
-            found.append(Variable(sigma, "spread", parameter, own.coords, first_sigma + own.places, prior))
+            prior, places = Prior("HalfNormal", (10,)), self.sigmas.start + own.places
+            found.append(Variable(sigma, "spread", parameter, own.coords, places, prior, own.kind == "slope"))
             if own.kind == "own" and own.coords:
                 prior = Prior("Uniform", (-1, 1))
                 found.append(Variable(f"rho_{name}", "correlation", parameter, {}, np.array(next_rho), prior))
                 next_rho += 1
         return found
 
+    def shown_name(self, variable: Variable) -> str:
+        """With one participant, a mean is that person's own parameter."""
+        return variable.parameter.link_name if variable.kind == "mean" and not self.has_group else variable.name
+
     @cached_property
     def group_labels(self) -> dict[str, int]:
         return {name: place for variable in self.group_variables for name, place in variable.labelled_places().items()}
 
+    @cached_property
+    def column_labels(self) -> dict[str, int]:
+        variables = self.participant_variables
+        return {name: place for variable in variables for name, place in variable.labelled_places().items()}
+
     def labelled_theta(self, theta: np.ndarray) -> dict[str, np.ndarray]:
         """Each of the participants' parameters in natural units, along (..., participant)."""
-        return {
-            name: variable.parameter.to_natural(theta[..., place, :])
-            if variable.kind == "own"
-            else theta[..., place, :]
-            for variable in self.participant_variables
-            for name, place in variable.labelled_places().items()
-        }
+        found = {}
+        for name, place in self.column_labels.items():
+            column, values = self.columns[place], theta[..., place, :]
+            found[name] = values if column.slope else column.parameter.to_natural(values)
+        return found
 
     def typical_group(self) -> np.ndarray:
         """A plausible group with no effects and no correlations."""
         group = np.zeros(self.group_size)
         for variable in self.group_variables:
-            if variable.name.startswith("mu_"):
+            if variable.kind == "mean":
                 group[variable.places] = variable.parameter.typical[0]
             elif variable.kind == "spread":
                 group[variable.places] = variable.parameter.typical[1]
@@ -156,16 +177,15 @@ class Population:
     def means(self, group: np.ndarray) -> np.ndarray:
         """X @ beta along (..., column, participant), for groups along (..., place)."""
         belongs = self.column_of_coefficient == np.arange(len(self.columns))[:, None]
-        return (group[..., None, : len(self.coefficients)] * belongs) @ self.design
+        return (group[..., None, self.betas] * belongs) @ self.design
 
     def factor(self, group: np.ndarray) -> np.ndarray:
         """The Cholesky factor of Sigma."""
-        first_sigma, size = len(self.coefficients), len(self.columns)
-        factor = np.tile(np.eye(size), (*group.shape[:-1], 1, 1))
+        factor = np.tile(np.eye(len(self.columns)), (*group.shape[:-1], 1, 1))
         for pair, (first, second) in enumerate(self.pairs):
-            rho = group[..., first_sigma + size + pair]
+            rho = group[..., self.rhos][..., pair]
             factor[..., second, first], factor[..., second, second] = rho, np.sqrt(1 - rho**2)
-        return group[..., first_sigma : first_sigma + size, None] * factor
+        return group[..., self.sigmas, None] * factor
 
     def theta(self, group: np.ndarray, z: np.ndarray) -> np.ndarray:
         """Participants' parameters from their standard scores, along (..., column, participant)."""

@@ -1,42 +1,77 @@
 """Fit models of visual number perception. Each command has a function of the same name here."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+from .support.version import __version__
 
-# Loaded on first use, so that `numerosity --help` and `check` do not wait for PyMC.
+# Editors follow these to the code. Type checkers read __init__.pyi, which spells out each function's options.
+if TYPE_CHECKING:
+    from numerosity.models.observers.observer import Observer, normal_mass
+    from numerosity.models.parameters import Parameter
+    from numerosity.models.tasks.readouts import Choice, Ranges
+    from numerosity.models.tasks.task import DefaultDesign, Fault, Plot, Task, TaskColumn
+
+    from .analyses.check import check
+    from .analyses.compare.run import compare
+    from .analyses.enumeration.latent import enumeration_accuracy, response_distribution, simulate_enumeration
+    from .analyses.enumeration.result import ClmResult
+    from .analyses.enumeration.run import clm
+    from .analyses.fit import fit, report
+    from .analyses.mle.run import mle
+    from .analyses.models import list_models
+    from .analyses.paper.run import reproduce
+    from .analyses.place import place
+    from .analyses.predict import precompute, predict
+    from .analyses.psychophysics.run import discrimination_curves, psychophysics
+    from .analyses.simulate import simulate
+    from .analyses.studies.calibrate import calibrate
+    from .analyses.studies.design import design
+    from .analyses.studies.recover import recover
+    from .inference.blocked.step import BlockedMetropolis
+    from .registry.own import register
+    from .results.fit import Fit, load
+    from .support.errors import ConvergenceWarning, InputError
+
+# Loaded on first use, so that nothing waits for what it does not need.
 _HOMES = {
-    "ConvergenceWarning": "errors",
-    "InputError": "errors",
-    "Fit": "fitting.result",
-    "Observer": "models.observer",
+    "ConvergenceWarning": "support.errors",
+    "InputError": "support.errors",
+    "Fit": "results.fit",
+    "load": "results.fit",
+    "Observer": "models.observers.observer",
+    "normal_mass": "models.observers.observer",
     "Parameter": "models.parameters",
-    "BlockedMetropolis": "sampling.blocked",
-    "normal_mass": "models.observer",
-    "register": "registry",
-    "list_models": "registry",
-    "fit": "fitting.run",
-    "report": "fitting.run",
-    "load": "fitting.result",
-    "predict": "prediction",
-    "precompute": "prediction",
-    "simulate": "simulation",
-    "compare": "comparison",
-    "place": "placement",
-    "calibrate": "studies.calibration",
-    "design": "studies.planning",
-    "check": "reading",
-    "clm": "enumeration",
-    "ClmResult": "enumeration",
-    "enumeration_accuracy": "enumeration",
-    "response_distribution": "enumeration",
-    "simulate_enumeration": "enumeration",
-    "mle": "maximum_likelihood.run",
-    "recover": "studies.recovery",
-    "reproduce": "reproduction.run",
-    "psychophysics": "perception.curves",
-    "discrimination_curves": "perception.curves",
+    "DefaultDesign": "models.tasks.task",
+    "Fault": "models.tasks.task",
+    "Plot": "models.tasks.task",
+    "Task": "models.tasks.task",
+    "TaskColumn": "models.tasks.task",
+    "Choice": "models.tasks.readouts",
+    "Ranges": "models.tasks.readouts",
+    "BlockedMetropolis": "inference.blocked.step",
+    "register": "registry.own",
+    "check": "analyses.check",
+    "fit": "analyses.fit",
+    "report": "analyses.fit",
+    "compare": "analyses.compare.run",
+    "place": "analyses.place",
+    "list_models": "analyses.models",
+    "precompute": "analyses.predict",
+    "predict": "analyses.predict",
+    "simulate": "analyses.simulate",
+    "calibrate": "analyses.studies.calibrate",
+    "design": "analyses.studies.design",
+    "recover": "analyses.studies.recover",
+    "mle": "analyses.mle.run",
+    "reproduce": "analyses.paper.run",
+    "discrimination_curves": "analyses.psychophysics.run",
+    "psychophysics": "analyses.psychophysics.run",
+    "clm": "analyses.enumeration.run",
+    "ClmResult": "analyses.enumeration.result",
+    "enumeration_accuracy": "analyses.enumeration.latent",
+    "response_distribution": "analyses.enumeration.latent",
+    "simulate_enumeration": "analyses.enumeration.latent",
 }
 __all__ = list(_HOMES)
 

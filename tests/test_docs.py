@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import numerosity
-from numerosity.cli import main
+from numerosity.cli.main import main
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

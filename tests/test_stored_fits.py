@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import numerosity
-from numerosity.fitting.leave_one_out import leave_one_out
+from numerosity.results.leave_one_out import leave_one_out
 
 FORMAT_1 = Path(__file__).parent / "saved/format_1"
 SEEDED = sorted(path.parent.name for path in FORMAT_1.glob("*/seeded.json"))

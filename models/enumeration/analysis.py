@@ -5,20 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from numerosity.models.enumeration.cone import cone_rays, nearest_mixture
-from numerosity.models.enumeration.curves import Design
-from numerosity.models.enumeration.differences import Difference, faulty_differences
-from numerosity.models.enumeration.domains import Domains, find_domains
-from numerosity.models.enumeration.estimates import Percepts, percepts
-from numerosity.models.enumeration.link import LinkFit, Thresholds, fit_link
-from numerosity.models.enumeration.one_process import LEVEL, Evidence, can_flip, cone_test, holm
-from numerosity.models.enumeration.strays import find_strays
-from numerosity.models.enumeration.tally import Tally
+from .cone import cone_rays, nearest_mixture
+from .curves import CurveDesign
+from .differences import Difference, faulty_differences
+from .domains import Domains, find_domains
+from .link import LinkFit, Thresholds, fit_link
+from .one_process import LEVEL, Evidence, can_flip, cone_test, holm
+from .perceived import Perceived, percepts
+from .strays import find_strays
+from .tally import Tally
 
 FEWEST_TESTED = 3
 
 
-class Settings(NamedTuple):
+class LinkSettings(NamedTuple):
     thresholds: Thresholds = "fixed"
     tested: np.ndarray | None = None  # The numerosities to test; all if None.
     possible: np.ndarray | None = None  # The answers that could be given; any whole number if None.
@@ -26,7 +26,7 @@ class Settings(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    design: Design
+    design: CurveDesign
     flip: bool
     one_process: Evidence
     adjusted_p_value: float
@@ -44,7 +44,7 @@ class Analysis(NamedTuple):
     all_answers: LinkFit
     without_strays: LinkFit
     between_participants: bool
-    percepts: Percepts
+    percepts: Perceived
     verdict: Verdict | None
     domains: Domains | None = None
     differences: Sequence[Difference] = ()
@@ -53,7 +53,7 @@ class Analysis(NamedTuple):
     by_domain: np.ndarray = np.empty(0)
 
 
-def verdicts(tallies: Sequence[Tally], settings: Settings) -> list[Verdict | None]:
+def verdicts(tallies: Sequence[Tally], settings: LinkSettings) -> list[Verdict | None]:
     """Test each duration's tally, holding the level over all of them."""
     if settings.tested is not None:
         tallies = [tally.where(np.isin(tally.numerosity, settings.tested)) for tally in tallies]
@@ -61,20 +61,20 @@ def verdicts(tallies: Sequence[Tally], settings: Settings) -> list[Verdict | Non
     tests = []
     for tally in testable.values():
         flip = can_flip(tally.n_participants, len(testable))
-        design = Design.of(tally, settings.possible, own_curves=not flip)
+        design = CurveDesign.of(tally, settings.possible, own_curves=not flip)
         tests.append((design, flip, cone_test(design, flip=flip, seed=settings.seed)))
     adjusted = holm(np.array([evidence.p_value for _, _, evidence in tests]))
     found = {index: Verdict(*test, float(p)) for index, test, p in zip(testable, tests, adjusted, strict=True)}
     return [found.get(index) for index in range(len(tallies))]
 
 
-def analyse(tallies: Sequence[Tally], settings: Settings) -> list[Analysis]:
+def analyse(tallies: Sequence[Tally], settings: LinkSettings) -> list[Analysis]:
     return [_analyse(*pair, settings) for pair in zip(tallies, verdicts(tallies, settings), strict=True)]
 
 
-def _analyse(tally: Tally, verdict: Verdict | None, settings: Settings) -> Analysis:
+def _analyse(tally: Tally, verdict: Verdict | None, settings: LinkSettings) -> Analysis:
     many = verdict.flip if verdict else can_flip(tally.n_participants)
-    strays = find_strays(Design.of(tally, settings.possible, own_curves=not many))
+    strays = find_strays(CurveDesign.of(tally, settings.possible, own_curves=not many))
     # A numerosity with nothing but stray answers keeps them, or it would vanish from the results.
     strays &= np.isin(tally.numerosity, tally.numerosity[~strays])
     kept = tally.where(~strays)
@@ -89,7 +89,7 @@ def _explain(analysis: Analysis, verdict: Verdict, seed: int) -> Analysis:
     """Add the best curves, and after a rejection the domains and the differences at fault."""
     design, flip, x = verdict.design, verdict.flip, verdict.design.numerosities
     tested = np.isin(analysis.without_strays.numerosities, x)
-    seen = Percepts(*(column[tested] for column in analysis.percepts))
+    seen = Perceived(*(column[tested] for column in analysis.percepts))
     domains, differences = Domains(verdict.one_process, []), []
     if verdict.several:
         domains = find_domains(design, flip=flip, seed=seed)
@@ -98,7 +98,7 @@ def _explain(analysis: Analysis, verdict: Verdict, seed: int) -> Analysis:
     return analysis._replace(domains=domains, differences=differences, one_process=one_process, by_domain=by_domain)
 
 
-def _central_curve(x: np.ndarray, evidence: Evidence, seen: Percepts) -> np.ndarray:
+def _central_curve(x: np.ndarray, evidence: Evidence, seen: Perceived) -> np.ndarray:
     """Many curves fit alike where a percept has bounds only: take the one nearest the middle of those bounds."""
     fitted, middle = evidence.plain.curve.values[: x.size], (seen.lower + seen.upper) / 2
     bounded = np.isnan(seen.perceived)

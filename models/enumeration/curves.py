@@ -6,9 +6,9 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.linalg import block_diag, helmert, solve_triangular
 
-from numerosity.models.enumeration.cone import cone_rays, nearest_mixture
-from numerosity.models.enumeration.habits import LEAST_LAPSE_RATE, Habits
-from numerosity.models.enumeration.tally import Tally, discounted, weighted_quantile
+from .cone import cone_rays, nearest_mixture
+from .habits import LEAST_LAPSE_RATE, Habits
+from .tally import Tally, discounted, weighted_quantile
 
 ROUNDING_VARIANCE = 1 / 12
 _LEAST_SD = 0.05
@@ -16,7 +16,7 @@ _MOST_STEPS = 200
 _SETTLED = 2e-3
 
 
-class Design(NamedTuple):
+class CurveDesign(NamedTuple):
     """Answers counted by cell: a numerosity, or with `own_curves` one participant's view of a numerosity.
 
     Without `own_curves`, counts are discounted for the likeness of one participant's answers.
@@ -82,7 +82,7 @@ class Slopes(NamedTuple):
     shares: np.ndarray
 
     @classmethod
-    def at(cls, design: Design, curve: Curve) -> Self:
+    def at(cls, design: CurveDesign, curve: Curve) -> Self:
         expected = design.trials[:, None] * curve.probabilities
         weight = np.sqrt(design.trials[:, None] / curve.probabilities)
         mean, sd = design.habits.answered(curve.slices[1:], curve.shares) * weight
@@ -104,12 +104,12 @@ class Slopes(NamedTuple):
         return whole[:-1, :-1], whole[:-1, -1]
 
 
-def usual_information(design: Design, sd: np.ndarray) -> np.ndarray:
+def usual_information(design: CurveDesign, sd: np.ndarray) -> np.ndarray:
     """What each cell would tell of its mean if rounding were mere noise."""
     return design.trials / (sd**2 + ROUNDING_VARIANCE)
 
 
-def fit_curve(design: Design, rays: np.ndarray) -> Curve:
+def fit_curve(design: CurveDesign, rays: np.ndarray) -> Curve:
     """Maximise the likelihood over mixtures of the rays, by damped Fisher scoring."""
     curve = _start(design, rays)
     all_rays = block_diag(rays, np.eye(curve.shares.size))
@@ -127,19 +127,19 @@ def fit_curve(design: Design, rays: np.ndarray) -> Curve:
     return curve
 
 
-def fit_free_curve(design: Design) -> Curve:
+def fit_free_curve(design: CurveDesign) -> Curve:
     """The best curve of any shape."""
     return fit_curve(design, design.rays(range(1, design.numerosities.size)))
 
 
-def _curve(design: Design, rays: np.ndarray, weights: np.ndarray, sd: np.ndarray, shares: np.ndarray) -> Curve:
+def _curve(design: CurveDesign, rays: np.ndarray, weights: np.ndarray, sd: np.ndarray, shares: np.ndarray) -> Curve:
     values = rays @ weights
     slices = design.habits.slices(design.terms @ values, sd)
     probabilities = np.maximum(design.habits.answered(slices[0], shares), LEAST_LAPSE_RATE**2)
     return Curve(weights, values, sd, shares, slices, probabilities, np.vdot(design.counts, np.log(probabilities)))
 
 
-def _start(design: Design, rays: np.ndarray) -> Curve:
+def _start(design: CurveDesign, rays: np.ndarray) -> Curve:
     answers = design.habits.answers
     medians = weighted_quantile(answers, design.counts, 0.5)
     weight = np.sqrt(design.trials / np.maximum(medians, 1))
@@ -151,7 +151,7 @@ def _start(design: Design, rays: np.ndarray) -> Curve:
     return _curve(design, rays, weights, np.maximum(np.hypot(misses, 0.3), design.least_sd), shares)
 
 
-def _step(design: Design, all_rays: np.ndarray, curve: Curve, slopes: Slopes, damping: float) -> Curve:
+def _step(design: CurveDesign, all_rays: np.ndarray, curve: Curve, slopes: Slopes, damping: float) -> Curve:
     n_terms, n_weights = curve.values.size, curve.weights.size
     cell_damping = damping * usual_information(design, curve.sd)
     ridge = block_diag(

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from numerosity.models.enumeration.curves import Design, fit_free_curve
-from numerosity.models.enumeration.estimates import Percepts
-from numerosity.models.enumeration.one_process import LEAST_NOISE, scores_at
+from .curves import CurveDesign, fit_free_curve
+from .one_process import LEAST_NOISE, scores_at
+from .perceived import Perceived
 
 _HIGHEST_ORDER = 4
 _LEAST_Z = 2
@@ -30,14 +30,14 @@ def derivative_weights(x: np.ndarray) -> np.ndarray:
     return factorial(x.size - 1) / (np.subtract.outer(x, x) + np.eye(x.size)).prod(axis=1)
 
 
-def faulty_differences(design: Design, percepts: Percepts, *, flip: bool) -> list[Difference]:
+def faulty_differences(design: CurveDesign, percepts: Perceived, *, flip: bool) -> list[Difference]:
     """The worst offenders among those that a liking for even or round numbers does not explain."""
     surviving = {difference.numerosities for difference in _wrong_signs(design, percepts, flip)}
     found = [each for each in _wrong_signs(design.without_likings(), percepts, flip) if each.numerosities in surviving]
     return sorted(found, key=lambda difference: -difference.z)[:_MOST_LISTED]
 
 
-def _wrong_signs(design: Design, percepts: Percepts, flip: bool) -> Iterator[Difference]:
+def _wrong_signs(design: CurveDesign, percepts: Perceived, flip: bool) -> Iterator[Difference]:
     """A percept that is only bounded is taken at whichever end is kinder to one process."""
     x, bounded, free = design.numerosities, np.isnan(percepts.perceived), fit_free_curve(design)
     scores = scores_at(design, free)

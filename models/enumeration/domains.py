@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from numerosity.models.enumeration.cone import cone_rays, nearest_mixture
-from numerosity.models.enumeration.curves import Design, fit_free_curve, usual_information
-from numerosity.models.enumeration.one_process import LEVEL, Evidence, cone_test, is_accepted
+from .cone import cone_rays, nearest_mixture
+from .curves import CurveDesign, fit_free_curve, usual_information
+from .one_process import LEVEL, Evidence, cone_test, is_accepted
 
 MOST_DOMAINS = 4
 # Breakpoints are tried at these distances from the best one.
@@ -25,7 +25,7 @@ class Domains(NamedTuple):
     acceptable: list[list[int]]
 
 
-def find_domains(design: Design, *, flip: bool, seed: int) -> Domains:
+def find_domains(design: CurveDesign, *, flip: bool, seed: int) -> Domains:
     """Add breaks until the joint fit is not rejected."""
     test = cache(partial(cone_test, design, flip=flip, seed=seed))
     accepted = partial(is_accepted, design, flip=flip, seed=seed)
@@ -40,7 +40,7 @@ def find_domains(design: Design, *, flip: bool, seed: int) -> Domains:
     return Domains(best, [[] for _ in best.breaks])
 
 
-def _promising_breaks(design: Design) -> Iterator[Breaks]:
+def _promising_breaks(design: CurveDesign) -> Iterator[Breaks]:
     """The best single break, then the best two, and so on, by least squares on the best curve of any shape."""
     x, free = design.numerosities, fit_free_curve(design)
     weight = np.sqrt(usual_information(design, free.sd) @ design.terms[:, : x.size])

@@ -11,8 +11,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import ndtr
 
-from numerosity.models.enumeration.percepts import normal_density
-from numerosity.models.enumeration.tally import Tally, midpoints, weighted_quantile
+from .percepts import normal_density
+from .tally import Tally, midpoints, weighted_quantile
 
 LEAST_LAPSE_RATE = 1e-7
 _MOST_LAPSES = 0.5

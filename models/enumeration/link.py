@@ -8,8 +8,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy.sparse import coo_array
 from scipy.special import log_ndtr, xlogy
 
-from numerosity.models.enumeration.percepts import normal_mass
-from numerosity.models.enumeration.tally import Tally, midpoints
+from .percepts import standard_mass
+from .tally import Tally, midpoints
 
 type Thresholds = Literal["fixed", "equidistant", "flexible"]
 
@@ -42,7 +42,7 @@ class LinkFit(NamedTuple):
         location, log_scale, cuts = self.unpack(self.parameters)
         z = (np.pad(cuts, 1) + self.reach - location[:, None]) / np.exp(log_scale[:, None])
         fitted = self.counts / self.counts.sum(axis=1, keepdims=True)
-        fitted[np.ix_(self.regular, self.modelled)] = normal_mass(z[:, :-1], z[:, 1:])
+        fitted[np.ix_(self.regular, self.modelled)] = standard_mass(z[:, :-1], z[:, 1:])
         return fitted
 
     def estimate(self, quantities: Callable[..., np.ndarray]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import block_diag, null_space, solve_triangular
 
-from numerosity.models.enumeration.curves import Curve, Design, Slopes, fit_curve, usual_information
-from numerosity.models.enumeration.habits import LEAST_LAPSE_RATE
+from .curves import Curve, CurveDesign, Slopes, fit_curve, usual_information
+from .habits import LEAST_LAPSE_RATE
 
 LEVEL = 0.05
 DRAWS = 19_999
@@ -57,7 +57,7 @@ def holm(p_values: np.ndarray) -> np.ndarray:
     return np.minimum(adjusted, 1)[np.argsort(order)]
 
 
-def cone_test(design: Design, breaks: tuple[int, ...] = (), *, flip: bool, seed: int = 0) -> Evidence:
+def cone_test(design: CurveDesign, breaks: tuple[int, ...] = (), *, flip: bool, seed: int = 0) -> Evidence:
     """Fit the best curve in the cone, and ask whether what it leaves unexplained is more than chance.
 
     Chance is trial-to-trial noise, or with `flip` the disagreement between participants.
@@ -65,17 +65,17 @@ def cone_test(design: Design, breaks: tuple[int, ...] = (), *, flip: bool, seed:
     return Evidence(breaks, *_outcomes(design, breaks, flip, seed))
 
 
-def is_accepted(design: Design, breaks: tuple[int, ...], *, flip: bool, seed: int) -> bool:
+def is_accepted(design: CurveDesign, breaks: tuple[int, ...], *, flip: bool, seed: int) -> bool:
     """Whether `cone_test` would not reject, sparing the slower fit with likings where it can."""
     return any(outcome.p_value > LEVEL for outcome in _outcomes(design, breaks, flip, seed))
 
 
-def _outcomes(design: Design, breaks: tuple[int, ...], flip: bool, seed: int) -> Iterator[Outcome]:
+def _outcomes(design: CurveDesign, breaks: tuple[int, ...], flip: bool, seed: int) -> Iterator[Outcome]:
     rays = design.rays(breaks)
     return (_score_test(each, rays, flip, seed) for each in (design.without_likings(), design))
 
 
-def _score_test(design: Design, rays: np.ndarray, flip: bool, seed: int) -> Outcome:
+def _score_test(design: CurveDesign, rays: np.ndarray, flip: bool, seed: int) -> Outcome:
     curve = fit_curve(design, rays)
     scores = scores_at(design, curve)
     root = np.linalg.cholesky(scores.steadied)
@@ -92,7 +92,7 @@ def _score_test(design: Design, rays: np.ndarray, flip: bool, seed: int) -> Outc
     return Outcome(curve, statistic, float(p_value))
 
 
-def scores_at(design: Design, curve: Curve) -> Scores:
+def scores_at(design: CurveDesign, curve: Curve) -> Scores:
     slopes = Slopes.at(design, curve)
     slopes = slopes._replace(shares=slopes.shares[curve.shares > LEAST_LAPSE_RATE])
     usual = usual_information(design, curve.sd)

@@ -5,14 +5,14 @@ from typing import Literal
 import numpy as np
 from scipy.special import ndtr
 
-type Reading = Literal["larger-percept", "larger-mean"]
+type Rule = Literal["larger-percept", "larger-mean"]
 
 
 def normal_density(z: np.ndarray) -> np.ndarray:
     return np.exp(-0.5 * z * z) / np.sqrt(2 * np.pi)
 
 
-def normal_mass(lower: np.ndarray, upper: np.ndarray) -> np.ndarray:
+def standard_mass(lower: np.ndarray, upper: np.ndarray) -> np.ndarray:
     """The standard normal's mass between two points, accurate in both tails."""
     side = np.where(lower > 0, -1.0, 1.0)
     return side * (ndtr(side * upper) - ndtr(side * lower))
@@ -21,10 +21,10 @@ def normal_mass(lower: np.ndarray, upper: np.ndarray) -> np.ndarray:
 def answer_probability(answers: np.ndarray, mean: np.ndarray, sd: np.ndarray, *, open_ended: bool) -> np.ndarray:
     """The mass within half a unit of each answer. Answer 1 takes all below it, or as in the source only down to 0."""
     lower = np.where(answers > 1, answers - 0.5, -np.inf if open_ended else 0.0)
-    return normal_mass((lower - mean) / sd, (answers + 0.5 - mean) / sd)
+    return standard_mass((lower - mean) / sd, (answers + 0.5 - mean) / sd)
 
 
-def response_distribution(highest: int, mean: np.ndarray, sd: np.ndarray, *, open_ended: bool) -> np.ndarray:
+def answer_shares(highest: int, mean: np.ndarray, sd: np.ndarray, *, open_ended: bool) -> np.ndarray:
     """The shares of answers 1..highest when each numerosity is shown equally often."""
     answers = np.arange(1, highest + 1)[:, None]
     shares = answer_probability(answers, mean, sd, open_ended=open_ended)
@@ -34,7 +34,7 @@ def response_distribution(highest: int, mean: np.ndarray, sd: np.ndarray, *, ope
 
 
 def draw_percepts(
-    means: np.ndarray, sds: np.ndarray, rng: np.random.Generator, reading: Reading = "larger-percept"
+    means: np.ndarray, sds: np.ndarray, rng: np.random.Generator, reading: Rule = "larger-percept"
 ) -> np.ndarray:
     """One percept a trial, from means and spreads of shape (process, trial)."""
     percepts = rng.normal(means, sds)

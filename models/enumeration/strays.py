@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from numerosity.models.enumeration.curves import Design, fit_free_curve
+from .curves import CurveDesign, fit_free_curve
 
 _LEAST_CERTAINTY = 0.95
 _FARTHEST_SDS = 5
 _NEAR_MISS = 2.5
 
 
-def find_strays(design: Design) -> np.ndarray:
+def find_strays(design: CurveDesign) -> np.ndarray:
     """Mark the stray entries of the design's tally."""
     curve, answers, response = fit_free_curve(design), design.habits.answers, design.tally.response
     lapsed = curve.shares[0] / answers.size / curve.probabilities.ravel()[design.place] > _LEAST_CERTAINTY

@@ -1,17 +1,1 @@
-"""The built-in observers, one a file."""
-
-from numerosity.models.observers import (
-    log_normal,
-    number_line,
-    power,
-    scene,
-    scene_variable,
-    two_process,
-    weber,
-    weber_time,
-)
-
-OBSERVERS = {
-    module.OBSERVER.name: module.OBSERVER
-    for module in (scene, scene_variable, number_line, log_normal, weber, weber_time, power, two_process)
-}
+"""The observers, one a file, and the scene model's solver."""

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from numerosity.models.observer import Observer, normal_mass
-from numerosity.models.observers.weber import W
-from numerosity.models.parameters import Parameter
+from ..parameters import Parameter
+from .observer import Observer, normal_mass
+from .weber import W
 
 
 def _mass(parameters: np.ndarray, numerosity: float, duration: float, lower: float, upper: float) -> float:

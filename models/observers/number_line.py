@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from numerosity.models.observer import Observer, SceneSheets, Sheet, Tabulated
-from numerosity.models.observers.scene import constant
-from numerosity.models.parameters import Parameter
-from numerosity.models.scene import Scene, count_prior
+from ..count_prior import count_prior
+from ..parameters import Parameter
+from .observer import Observer, Predictions, ScenePredictions, Tabulated
+from .scene import constant
+from .scene_solver import Scene
 
 LARGEST = 100
 _BITS_STEP = 0.01
@@ -28,14 +29,14 @@ def solve(numerosity: int, bits: np.ndarray, prior_exponent: float = 2.0) -> np.
     return weights / total[:, None]
 
 
-def _sheets(source: SceneSheets, scene: Scene, numerosities: Sequence[int]) -> Iterator[Sheet]:
+def _predictions(source: ScenePredictions, scene: Scene, numerosities: Sequence[int]) -> Iterator[Predictions]:
     for numerosity in numerosities:
         saturation = -np.log2(count_prior(LARGEST, scene.prior_exponent)[numerosity - 1])
         bits = np.arange(int(saturation / _BITS_STEP) + 2) * _BITS_STEP
-        values = np.zeros((len(bits), max(scene.cells, LARGEST) + 2), np.float32)
+        values = np.zeros((len(bits), max(scene.cells, LARGEST)), np.float32)
         values[:, :LARGEST] = solve(numerosity, bits, scene.prior_exponent)
         values[:, scene.cells - 1] = values[:, scene.cells - 1 :].sum(1)
-        yield Sheet(np.zeros(1), np.zeros(1), bits, values[None, None, :, : scene.cells + 2])
+        yield Predictions(np.zeros(1), np.zeros(1), bits, values[None, None, :, : scene.cells])
 
 
 def _capped(parameters: np.ndarray, duration: float) -> float:
@@ -47,7 +48,7 @@ _AT_ONE_DURATION = Observer(
     description="Counts from 1 to 100 are represented as well as a bound on information allows",
     citation="Cheyette & Piantadosi (2020), Nature Human Behaviour, 4, 1265-1272",
     parameters=(Parameter("bits", "capacity, in bits", "identity", (4, 3), (4.2, 0.6), (0, 15)),),
-    table=Tabulated(constant, _sheets, _BITS_STEP),
+    table=Tabulated(constant, _predictions, _BITS_STEP),
     largest_count=LARGEST,
 )
 OBSERVER = replace(
@@ -56,7 +57,7 @@ OBSERVER = replace(
         Parameter("rate", "bits gained each second", "log", (3.9, 1), (3.88, 0.22)),
         Parameter("cap", "most bits that are ever gained", "identity", (4, 3), (4.2, 0.6), (0, 15)),
     ),
-    table=Tabulated(_capped, _sheets, _BITS_STEP),
+    table=Tabulated(_capped, _predictions, _BITS_STEP),
     needs_durations=True,
     with_one_duration=_AT_ONE_DURATION,
 )

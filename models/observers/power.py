@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from numerosity.models.observer import Observer, normal_mass
-from numerosity.models.parameters import Parameter
+from ..parameters import Parameter
+from .observer import Observer, normal_mass
 
 CITATION = "Cate, Modeling Visual Enumeration Using Cumulative Link Regression"
 

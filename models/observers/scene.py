@@ -5,15 +5,24 @@ from dataclasses import replace
 
 import numpy as np
 
-from numerosity.models import TASKS
-from numerosity.models.observer import Observer, SceneSheets, Sheet, Tabulated
-from numerosity.models.parameters import Parameter
-from numerosity.models.scene import Scene
+from ..parameters import Parameter
+from .observer import Measure, Observer, Predictions, ScenePredictions, Seen, Tabulated, Values, Viewing
+from .scene_nodes import ALPHAS
+from .scene_solver import Scene
+from .subitizing import subitizing, subitizing_ceiling
 
 A = Parameter("a", "capacity at 1 second, in bits", "identity", (30, 20), (33, 5), (0.5, 150))
 K = Parameter("k", "growth of capacity with exposure", "identity", (0.3, 0.5), (0.19, 0.05), (-0.5, 1.5))
 BITS = Parameter("bits", "capacity, in bits", "identity", (30, 20), (23, 3), (0, 60))
-ALPHA = Parameter("alpha", "cost of misses against false alarms", "logit", (0, 1.5), (-0.75, 0.3), (-4.595, 4.595))
+ALPHA = Parameter(
+    "alpha",
+    "cost of misses against false alarms",
+    "logit",
+    (0, 1.5),
+    (-0.75, 0.3),
+    (-4.595, 4.595),
+    limits=(0.01, 0.99),
+)
 
 
 def power_law(parameters: np.ndarray, duration: float) -> float:
@@ -24,23 +33,71 @@ def constant(parameters: np.ndarray, duration: float) -> float:
     return parameters[0]
 
 
-def _sheets(source: SceneSheets, scene: Scene, numerosities: Sequence[int]) -> Iterator[Sheet]:
+def _predictions(source: ScenePredictions, scene: Scene, numerosities: Sequence[int]) -> Iterator[Predictions]:
     return source(scene, numerosities)
 
 
-_AT_ONE_DURATION = Observer(
+def _bits(values: Values, duration: float | np.ndarray) -> np.ndarray:
+    return values[BITS.name] if BITS.name in values else values[A.name] * duration ** values[K.name]
+
+
+def _subitizing(values: Values, viewing: Viewing) -> dict[Measure, np.ndarray]:
+    ceiling = subitizing_ceiling(viewing.scene, viewing.largest_display)
+    bits = _bits(values, viewing.duration)
+    whole, limit = subitizing(viewing.source, viewing.scene, bits, values[ALPHA.name], ceiling)
+    return {
+        Measure("subitizing_range", "most items seen without error", is_whole=True, ceiling=ceiling): whole,
+        Measure("subitizing_limit", "items at which exact answers fall to 90%", ceiling=ceiling): limit,
+    }
+
+
+def _cautions(values: Values, seen: Seen, scene: Scene) -> dict[str, np.ndarray]:
+    saturation = np.array([scene.saturation_bits(count) for count in range(1, scene.cells + 1)])
+    needed = np.array([saturation[shown - 1].max(initial=0) or np.nan for shown in seen.numerosities])
+    ends = _bits(values, seen.shortest), _bits(values, seen.longest)
+    least, most = np.minimum(*ends), np.maximum(*ends)
+    always, sometimes = least >= needed, (most >= needed) & (least < needed)
+    off_grid = (values[ALPHA.name] < ALPHAS[0]) | (values[ALPHA.name] > ALPHAS[-1])
+    return {
+        "Capacity may cover every display (saturation), so it has only a lower bound and alpha is unknown": always,
+        "Capacity may cover every display at one of the durations, "
+        "where the trials give it only a lower bound": sometimes,
+        "Capacity may be 0 bits, the edge of the grid, where answers do not depend on the display": least <= 0,
+        "alpha may lie beyond the grid (0.01 to 0.99), where all values predict alike": off_grid,
+    }
+
+
+def _grid_and_loss(scene: Scene) -> str:
+    counted = "proportions" if scene.loss == "proportion" else "numbers"
+    return (
+        f"The grid had {scene.cells} cells, the loss was on the {counted} of misses and false alarms, "
+        f"and a count c had a prior proportional to c^{0 - scene.prior_exponent:g}."
+    )
+
+
+def over_time(observer: Observer) -> Observer:
+    """A scene observer of one duration, with a and k in place of its bits."""
+    assert observer.table
+    return replace(
+        observer,
+        parameters=(A, K, *observer.parameters[1:]),
+        table=replace(observer.table, capacity=power_law),
+        needs_durations=True,
+        with_one_duration=observer,
+        methods=lambda scene: f"{_grid_and_loss(scene)} Capacity was a * t^k bits at an exposure of t seconds.",
+    )
+
+
+TABLE = Tabulated(constant, _predictions, alpha_axis=ALPHA, events=("appear", "disappear"))
+AT_ONE_DURATION = Observer(
     name="scene",
     description="Scenes on a grid are represented as well as a bound on information allows",
     citation="Cheyette, Wu & Piantadosi (2024), Psychological Review, doi 10.1037/rev0000478",
     parameters=(BITS, ALPHA),
-    table=Tabulated(constant, _sheets),
-    tasks=TASKS,
-    uses_grid=True,
+    table=TABLE,
+    has_cells=True,
+    derived=_subitizing,
+    cautions=_cautions,
+    methods=lambda scene: f"{_grid_and_loss(scene)} Each participant had one capacity, in bits.",
 )
-OBSERVER = replace(
-    _AT_ONE_DURATION,
-    parameters=(A, K, ALPHA),
-    table=Tabulated(power_law, _sheets),
-    needs_durations=True,
-    with_one_duration=_AT_ONE_DURATION,
-)
+OBSERVER = over_time(AT_ONE_DURATION)

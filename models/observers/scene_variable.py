@@ -7,13 +7,12 @@ import numpy as np
 from scipy.special import ndtr
 from threadpoolctl import threadpool_limits
 
-from numerosity.models import TASKS
-from numerosity.models.observer import Observer, SceneSheets, Sheet, Tabulated
-from numerosity.models.observers.scene import ALPHA, BITS, A, K, constant, power_law
-from numerosity.models.parameters import Parameter
-from numerosity.models.scene import Scene
+from ..parameters import Parameter
+from .observer import Predictions, ScenePredictions
+from .scene import ALPHA, AT_ONE_DURATION, BITS, TABLE, over_time
+from .scene_solver import Scene
 
-SPREAD = Parameter("spread", "sd of log capacity across trials", "log", (-2, 1), (-1.9, 0.3), (-5, 0))
+SPREAD = Parameter("spread", "sd of log capacity across trials", "log", (-2, 1), (-1.9, 0.3), (-5, 0), can_be_zero=True)
 _SPREADS = np.array([0, 2, 4, 6, 8, 10, 12, 15, 18, 22, 27, 33, 40, 50, 62, 78, 100]) / 100
 # Smoothed probabilities bend little in alpha, but for its extremes.
 _ALPHA_NODES = np.r_[0:12, 12:88:2, 88:99]
@@ -33,35 +32,29 @@ def _smoothing(nodes: np.ndarray, medians: np.ndarray, spread: float) -> np.ndar
     return np.where(weights > 1e-10, weights, 0).astype(np.float32)
 
 
-def _sheets(source: SceneSheets, scene: Scene, numerosities: Sequence[int]) -> Iterator[Sheet]:
+def _predictions(source: ScenePredictions, scene: Scene, numerosities: Sequence[int]) -> Iterator[Predictions]:
     # Steps of 1.5%, the same for every numerosity, up to where nearly all trials are saturated.
     ladder = np.unique(np.round(np.r_[np.arange(0, 5, 0.1), 5 * 1.015 ** np.arange(420)], 1))
-    for sheet in source(scene, numerosities):
-        medians = ladder[ladder <= max(6 * sheet.bits[-1], 1)]
-        exact = sheet.values[0, _ALPHA_NODES]
+    for predicted in source(scene, numerosities):
+        medians = ladder[ladder <= max(6 * predicted.bits[-1], 1)]
+        exact = predicted.values[0, _ALPHA_NODES]
         exact = np.where(exact > 1e-20, exact, 0)
-        weights = np.concatenate([_smoothing(sheet.bits, medians, spread) for spread in _SPREADS])
+        weights = np.concatenate([_smoothing(predicted.bits, medians, spread) for spread in _SPREADS])
         # One large product on one thread: many small ones make BLAS's threads wait on each other.
         with threadpool_limits(1):
             values = (
                 np.tensordot(weights, exact, (1, 1)).reshape(len(_SPREADS), len(medians), len(exact), -1).swapaxes(1, 2)
             )
-        yield Sheet(_SPREADS, sheet.alphas[_ALPHA_NODES], medians, values)
+        yield Predictions(_SPREADS, predicted.alphas[_ALPHA_NODES], medians, values)
 
 
-_AT_ONE_DURATION = Observer(
-    name="scene-variable",
-    description="The scene model, with a log-normal capacity that is drawn anew for each display",
-    citation="This package's extension of Cheyette, Wu & Piantadosi (2024), doi 10.1037/rev0000478",
-    parameters=(BITS, ALPHA, SPREAD),
-    table=Tabulated(constant, _sheets),
-    tasks=TASKS,
-    uses_grid=True,
-)
-OBSERVER = replace(
-    _AT_ONE_DURATION,
-    parameters=(A, K, ALPHA, SPREAD),
-    table=Tabulated(power_law, _sheets),
-    needs_durations=True,
-    with_one_duration=_AT_ONE_DURATION,
+OBSERVER = over_time(
+    replace(
+        AT_ONE_DURATION,
+        name="scene-variable",
+        description="The scene model, with a log-normal capacity that is drawn anew for each display",
+        citation="This package's extension of Cheyette, Wu & Piantadosi (2024), doi 10.1037/rev0000478",
+        parameters=(BITS, ALPHA, SPREAD),
+        table=replace(TABLE, predictions=_predictions, spread_axis=SPREAD),
+    )
 )

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from numerosity.models.observer import Observer, normal_mass
-from numerosity.models.observers.power import CITATION
-from numerosity.models.parameters import Parameter
+from ..parameters import Parameter
+from .observer import Measure, Observer, Values, Viewing, normal_mass
+from .power import CITATION
 
 
 def _mass(parameters: np.ndarray, numerosity: float, duration: float, lower: float, upper: float) -> float:
@@ -19,8 +19,11 @@ def _mass(parameters: np.ndarray, numerosity: float, duration: float, lower: flo
     return first_is_larger + normal_mass(first, sd, -math.inf, lower) * normal_mass(second, sd, lower, upper)
 
 
-def _second_process(values: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-    return {"k_2": values["k"] / values["crossing"] ** values["gap"], "lambda_2": values["lambda"] + values["gap"]}
+def _second_process(values: Values, viewing: Viewing) -> dict[Measure, np.ndarray]:
+    return {
+        Measure("k_2", "second process's percept of one item"): values["k"] / values["crossing"] ** values["gap"],
+        Measure("lambda_2", "second process's exponent"): values["lambda"] + values["gap"],
+    }
 
 
 OBSERVER = Observer(

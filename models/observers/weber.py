@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from numerosity.models.observer import Observer, normal_mass
-from numerosity.models.parameters import Parameter
+from ..parameters import Parameter
+from .observer import Observer, normal_mass
 
 W = Parameter("w", "Weber fraction", "log", (-1.6, 1), (-1.7, 0.25), (-6, 2))
 

@@ -4,48 +4,49 @@ from typing import Any
 
 import click
 
-import numerosity
-from numerosity.cli import shared
+from ..analyses.options import PrecomputeOptions, PredictOptions, SimulateOptions
+from ..registry.options import OwnCode
+from .flags import flags_of
+from .printing import print_table
 
-_numerosities = click.option("--numerosities", metavar="1-15", help="A range or a list.  [default: 1-15]")
 
-
-@click.command()
-@shared.observer_option
-def models() -> None:
+@click.command("models")
+@flags_of(OwnCode)
+def models_command(**options: Any) -> None:
     """List the models that can be fitted."""
-    shared.print_table(numerosity.list_models())
+    from ..analyses.models import list_models
+
+    print_table(list_models(**options))
 
 
-@click.command()
-@click.option("--bits", type=float, required=True, help="The information bound.")
-@click.option("--alpha", type=float, required=True, help="The weight of misses against false alarms, from 0 to 1.")
-@_numerosities
-@shared.scene_options
-def predict(**options: Any) -> None:
+@click.command("predict")
+@flags_of(PredictOptions)
+def predict_command(**options: Any) -> None:
     """Print the scene model's exact predictions, without guessing."""
-    shared.print_table(numerosity.predict(**options))
+    from ..analyses.predict import predict
+
+    print_table(predict(**options))
 
 
-@click.command()
-@_numerosities
-@shared.scene_options
-def precompute(**options: Any) -> None:
+@click.command("precompute")
+@flags_of(PrecomputeOptions)
+def precompute_command(**options: Any) -> None:
     """Build the cache of predictions, and print its files."""
-    for path in numerosity.precompute(**options):
+    from ..analyses.predict import precompute
+
+    for path in precompute(**options):
         click.echo(path)
 
 
-@click.command()
-@shared.experiment_argument
+@click.command("simulate")
 @click.option("--out", required=True, type=click.Path(), metavar="FILE.csv", help="Where the trials go.")
-@shared.size_options
-@shared.seed_option
-@shared.design_options
-@shared.model_options
-def simulate(**options: Any) -> None:
+@flags_of(SimulateOptions)
+def simulate_command(**options: Any) -> None:
     """Simulate trials, with the true parameters beside them.
 
-    EXPERIMENT is a published one (exp1, exp2, exp3) or a task (estimation, localization, discrimination).
+    EXPERIMENT is a published one (exp1, exp2, exp3) or a task (estimation, localization, discrimination, or
+    your own).
     """
-    numerosity.simulate(**options)
+    from ..analyses.simulate import simulate
+
+    simulate(**options)

@@ -6,22 +6,17 @@ from typing import Any
 
 import click
 
-from numerosity.cli.reading import data_argument, reading_options
-from numerosity.cli.shared import observer_options, out_option, print_table, study_options
-from numerosity.errors import ConvergenceWarning
+from ..analyses.options import MleOptions, RecoverOptions, ReproduceOptions
+from ..support.errors import ConvergenceWarning
+from .flags import data_argument, flags_of, out_option
+from .printing import print_table
 
 
-@click.command()
+@click.command("mle")
 @data_argument
 @out_option
-@click.option(
-    "--model",
-    multiple=True,
-    help="A name from `numerosity models`, or your own FILE.py. Repeat it to compare; the first is the reference.",
-)
-@observer_options
-@reading_options
-def mle(data: tuple[str, ...], out: str, **options: Any) -> None:
+@flags_of(MleOptions)
+def mle_command(data: tuple[str, ...], out: str, **options: Any) -> None:
     """Fit each participant by maximum likelihood, and compare models by AIC.
 
     Without --model, these are the paper's: the scene model with alpha free and fixed at 0.5 and, for estimation,
@@ -30,10 +25,10 @@ def mle(data: tuple[str, ...], out: str, **options: Any) -> None:
     """
     import pandas as pd
 
-    import numerosity
-    from numerosity.messages import say
+    from ..analyses.mle.run import mle
+    from ..support.messages import say
 
-    found = numerosity.mle(data, out, **options)
+    found = mle(data, out, **options)
     if isinstance(found, dict):
         table = pd.concat({value: result.aic for value, result in found.items()}, names=["group"])
         print_table(table.reset_index("group").round(2), simulated=any(result.simulated for result in found.values()))
@@ -42,43 +37,41 @@ def mle(data: tuple[str, ...], out: str, **options: Any) -> None:
     say(f"Open report.html in {'each folder of ' * isinstance(found, dict)}{out}")
 
 
-@click.command()
+@click.command("recover")
 @out_option
-@click.option("--participants", type=int, help="Simulated people for each seed.  [default: 200]")
-@click.option("--seeds", type=int, help="How many times to repeat the study, from --seed up.  [default: 5]")
-@study_options
-def recover(out: str, **options: Any) -> None:
+@flags_of(RecoverOptions)
+def recover_command(out: str, **options: Any) -> None:
     """Repeat the supplement's study of parameter recovery.
 
     Simulates people with known a, k and alpha on Experiment 3's trials, and estimates them from each task alone.
     Prints the correlations of true and recovered values, and writes report.html.
     """
-    import numerosity
-    from numerosity.messages import say
+    from ..analyses.studies.recover import recover
+    from ..support.messages import say
 
-    print_table(numerosity.recover(out, **options).summary.round(3), simulated=True)
+    print_table(recover(out, **options).summary.round(3), simulated=True)
     say(f"Open report.html in {out}")
 
 
-@click.command()
+@click.command("reproduce")
 @out_option
 @click.option("--data", multiple=True, type=click.Path(), metavar="FILE...", help="One file for each experiment.")
 @click.argument("more_data", nargs=-1, type=click.Path(), metavar="")
-@reading_options
-def reproduce(out: str, data: tuple[str, ...], more_data: tuple[str, ...], **options: Any) -> None:
+@flags_of(ReproduceOptions)
+def reproduce_command(out: str, data: tuple[str, ...], more_data: tuple[str, ...], **options: Any) -> None:
     """Redraw the paper's figures, and check its numbers.
 
     Draws Figures 2, 3 and S1 to S8 of Cheyette, Wu & Piantadosi (2024) and the human means under the model's
     curves. Prints each published value beside ours, and writes report.html. Rows that need the authors' trials
     are computed from --data.
     """
-    import numerosity
-    from numerosity.messages import say
-    from numerosity.reproduction.with_trials import NOT_CONVERGED
+    from ..analyses.paper.run import reproduce
+    from ..analyses.paper.with_trials import NOT_CONVERGED
+    from ..support.messages import say
 
     # The table says so itself.
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        table = numerosity.reproduce(out, data=data + more_data, **options)
+        table = reproduce(out, data=data + more_data, **options)
     print_table(table.round(4))
     say(f"Open report.html in {out}")
     if (table["agrees"] == NOT_CONVERGED).any():

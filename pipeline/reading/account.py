@@ -6,9 +6,9 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from numerosity.errors import InputError
-from numerosity.reading.columns import Plan
-from numerosity.reading.wording import counted, quoted, some
+from ..support.errors import InputError
+from ..support.wording import counted, quoted, some
+from .columns import Plan
 
 # Tables are indexed by place: one integer that holds the file's number and the row's.
 _ROWS_IN_A_FILE = 2**32

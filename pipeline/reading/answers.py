@@ -1,70 +1,92 @@
 """Each trial's task, and its answer."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 
-from numerosity.errors import InputError
-from numerosity.models import TASKS
-from numerosity.reading.account import Account, file_numbers
-from numerosity.reading.cells import is_blank, truth
-from numerosity.reading.durations import seconds
-from numerosity.reading.trials import CHANGES
-from numerosity.reading.values import cells_of, numbers, read, whole_numbers, words
-from numerosity.reading.wording import counted
+from numerosity.models.tasks.task import Task, TaskColumn
 
-_TASK_NAMES = {task: task for task in TASKS} | {"localisation": "localization"}
+from ..registry.tasks import known_tasks, likeliest_tasks
+from ..support.errors import InputError
+from ..support.wording import counted
+from .account import Account, file_numbers
+from .cells import each, is_blank, truth
+from .durations import seconds
+from .names import tasks_by_spelling
+from .values import cells_of, numbers, read, whole_numbers, words
+
 _MOST_MISSING = 0.05
 
 
 def tasks(rows: pd.DataFrame, account: Account) -> pd.Series:
     """As the task column says, and otherwise by which of a row's columns are filled."""
-    stated = words(rows, "task", _TASK_NAMES)
+    known = list(known_tasks())
+    stated = words(rows, "task", {spelling: task.name for spelling, task in tasks_by_spelling().items()})
     unknown = stated == "?"
     if unknown.any():
         files = file_numbers(rows)
-        names_tasks = stated.isin(TASKS).groupby(files).transform("any")
+        names_tasks = stated.isin(known).groupby(files).transform("any")
         is_set = np.array([isinstance(plan.origins.get("task"), str) for plan in account.plans])[files]
         # jsPsych experiments often have a column `task` of their own, with values such as "response".
         varies = rows["task"].groupby(files).transform("nunique") > 1
         account.refuse(
             unknown & (names_tasks | is_set | varies),
             "task",
-            f"is not one of {', '.join(TASKS)}. Select trials with --keep, or give one task: --set task=estimation.",
+            f"is not one of {', '.join(known)}. Select trials with --keep, or give one task: --set task={known[0]}.",
         )
         account.note("The column task names none of our tasks, so the task is told from the other columns.")
-    changes, compares = (~read(cells_of(rows, role), is_blank, bool) for role in ("change", "numerosity_2"))
-    fallback = np.where(account.rows_with("change", rows), 1, 2) * ~account.rows_with("response", rows)
-    inferred = np.array(TASKS, dtype=object)[np.select([changes, compares], [1, 2], fallback)]
-    return stated.where(stated.isin(TASKS), inferred)
+    is_filled = cache(lambda role: ~each(rows[role], is_blank, bool) if role in rows else np.zeros(len(rows), bool))
+    return stated.where(stated.isin(known), likeliest_tasks(is_filled, lambda role: account.rows_with(role, rows)))
 
 
-def answers(rows: pd.DataFrame, task: pd.Series, account: Account) -> dict[str, pd.Series]:
+def answer_roles() -> list[str]:
+    return list(dict.fromkeys(column.name for task in known_tasks().values() for column in task.answer_columns))
+
+
+def task_columns(
+    rows: pd.DataFrame, task_of_row: pd.Series, shown: pd.Series, cells: int | None, account: Account
+) -> pd.DataFrame:
     """The columns that belong to some tasks only. A missing answer is NaN."""
-    estimates, changes, comparisons = (rows[task == name] for name in TASKS)
-    _require(estimates, ["response"], account)
-    _require(changes, ["change"], account)
-    _require(changes, ["correct"], account)
-    _require(comparisons, ["numerosity_2"], account)
-    _require(comparisons, ["correct", "chose"], account)
-    response = whole_numbers(estimates, "response", account, least=0)
-    change = words(changes, "change", {name: name for name in CHANGES})
-    account.refuse(
-        ~change.isin(CHANGES),
-        "change",
-        "is neither appear nor disappear. If these are not localization trials, give --set task=estimation.",
-    )
-    correct = read(cells_of(rows[task != "estimation"], "correct"), truth)
-    account.refuse(correct.notna() & ~correct.isin([0, 1]), "correct", "is not 1, 0, true or false.")
-    return {
-        "response": response[response > 0],
-        "change": change,
-        "correct": correct,
-        **_comparisons(comparisons, correct.loc[comparisons.index], account),
-    }
+    parts = []
+    for task in known_tasks().values():
+        own = rows[task_of_row == task.name]
+        for any_of in task.needs:
+            _require(own, any_of, account)
+        table = pd.DataFrame({column.name: _read_column(own, column, task, account) for column in task.columns})
+        for fault in task.faults(table.assign(numerosity=shown.loc[own.index]), cells):
+            account.refuse(*fault)
+        parts.append(table)
+    return pd.concat(parts)
+
+
+def _read_column(rows: pd.DataFrame, column: TaskColumn, task: Task, account: Account) -> pd.Series:
+    name, is_answer = column.name, column in task.answer_columns
+    if column.holds == "exposure":
+        return seconds(rows, name, account)
+    if column.holds == "word":
+        found = words(rows, name, {level.casefold(): level for level in column.levels})
+        remedy = f"If these are not {task.name} trials, give --set task={next(iter(known_tasks()))}."
+        account.refuse(~found.isin(column.levels), name, f"is neither {' nor '.join(column.levels)}. {remedy}")
+        return found
+    if column.holds == "count":
+        found = whole_numbers(rows, name, account, least=0 if is_answer else 1)
+        found = found.where(found > 0)
+    elif column.holds == "truth":
+        found = read(cells_of(rows, name), truth)
+        account.refuse(found.notna() & ~found.isin([0, 1]), name, "is not 1, 0, true or false.")
+    else:
+        found, codes = numbers(rows, name, account), dict(enumerate(column.levels, start=1))
+        allowed = " or ".join(f"{code} ({level})" for code, level in codes.items())
+        account.refuse(found.notna() & ~found.isin(codes), name, f"is not {allowed}.")
+    if not is_answer:
+        needed = "its second display" if task.has_two_displays else "a value"
+        account.refuse(found.isna(), name, f"stands where a {task.name} trial needs {needed}.")
+    return found
 
 
 def drop_unanswered(trials: pd.DataFrame, account: Account) -> pd.DataFrame:
-    missing = trials[["response", "correct", "chose"]].isna().all(axis="columns")
+    missing = trials[answer_roles()].isna().all(axis="columns")
     account.leave_out(trials.index[missing], "the response is blank or 0")
     return trials[~missing]
 
@@ -74,7 +96,7 @@ def refuse_many_missing(trials: pd.DataFrame, answered: pd.DataFrame, account: A
     if missing > _MOST_MISSING * total:
         place = trials.index.difference(answered.index)[0]
         plan = account.plan_at(place)
-        roles = ["response"] if trials.at[place, "task"] == "estimation" else ["chose", "correct"]
+        roles = [column.name for column in reversed(known_tasks()[trials.at[place, "task"]].answer_columns)]
         column = plan.describe(next(role for role in roles if role in plan.origins))
         raise InputError(
             f"{missing:,.0f} of {counted(total, 'trial')} ({missing / total:.1%}) have a blank or 0 response, which "
@@ -92,23 +114,3 @@ def _require(rows: pd.DataFrame, any_of: list[str], account: Account) -> None:
             any_of[0],
             f" The task of {account.where(place)} needs {' or '.join(any_of)}; --set task=... changes the task.",
         )
-
-
-def _comparisons(rows: pd.DataFrame, correct: pd.Series, account: Account) -> dict[str, pd.Series]:
-    other = whole_numbers(rows, "numerosity_2", account, least=1)
-    account.refuse(other.isna(), "numerosity_2", "stands where a discrimination trial needs its second display.")
-    chose = numbers(rows, "chose", account)
-    account.refuse(chose.notna() & ~chose.isin([1, 2]), "chose", "is not 1 (the first display) or 2 (the second).")
-    excess = other - numbers(rows, "numerosity", account)
-    account.refuse(
-        (excess == 0) & chose.isna() & correct.notna(),
-        "correct",
-        "cannot say which of two equal displays was chosen. Give a column chose (1 or 2), "
-        "or leave such trials out with --keep.",
-    )
-    account.refuse(
-        (excess != 0) & (chose + correct).notna() & (((chose == 2) == (excess > 0)) != (correct == 1)),
-        "correct",
-        "contradicts chose: correct means that the larger display was chosen. Correct or remove one of the columns.",
-    )
-    return {"numerosity_2": other, "duration_2_s": seconds(rows, "duration_2_s", account), "chose": chose}

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from numerosity.reading.trials import label
+from ..support.wording import as_written
 
 UNREADABLE = math.inf
 NOT_AVAILABLE = {"", "na", "n/a", "#n/a", "<na>", "nan", "null"}
@@ -31,7 +31,7 @@ def text(value: Any) -> str:
         return _GUARDED_FORMULA.sub("", value.strip())
     if isinstance(value, dict | list | np.ndarray):
         return json.dumps(value, default=lambda inner: inner.tolist() if isinstance(inner, np.ndarray) else str(inner))
-    return "" if pd.isna(value) else label(value)
+    return "" if pd.isna(value) else as_written(value)
 
 
 def texts(values: np.ndarray) -> np.ndarray:

@@ -3,23 +3,25 @@
 import math
 from collections import defaultdict
 
-from numerosity.errors import InputError
-from numerosity.reading.cells import number, plain
-from numerosity.reading.keeping import Keep
-from numerosity.reading.layouts import Derived, recognise
-from numerosity.reading.names import (
+from ..registry.tasks import known_tasks
+from ..support.errors import InputError
+from ..support.wording import option, some
+from .cells import number, plain
+from .keeping import Keep
+from .names import (
     DURATIONS,
-    ROLES,
-    TASK_ROLES,
     extra_role,
     is_trial_number,
     key,
+    known_roles,
     nearest,
+    roles_of,
+    tasks_by_spelling,
     usual_names,
 )
-from numerosity.reading.request import Request
-from numerosity.reading.sheets import Sheet
-from numerosity.reading.wording import option, some
+from .published_layouts import Derived, recognise
+from .request import Request
+from .sheets import Sheet
 
 # A role comes from the column at a position, from one value for all rows, or from a layout's rule.
 type Origin = int | str | Derived
@@ -34,7 +36,7 @@ class Plan:
         self.name, self.titles = sheet.name, sheet.titles
         self.layout = recognise(sheet.titles)
         self._request = request
-        self._set_task = plain(request.constants.get("task", ""))
+        self._set_task = tasks_by_spelling().get(plain(request.constants.get("task", "")))
         self._positions = defaultdict(list)
         for position, title in enumerate(sheet.titles):
             self._positions[key(title)].append(position)
@@ -82,7 +84,7 @@ class Plan:
                 "give the columns by position, as in --no-header --column numerosity=1 --column response=2."
             )
         free = [title for position, title in enumerate(self.titles) if position not in self.origins.values()]
-        likely = [*usual_names(role, free), *nearest(role, (t for t in free if key(t) not in ROLES)), "NAME"][0]
+        likely = [*usual_names(role, free), *nearest(role, (t for t in free if key(t) not in known_roles())), "NAME"][0]
         return InputError(
             f"{self.name} has no column {role}. Say which holds it, as in {option('--column', f'{role}={likely}')}."
             f"{more} Its columns are: {some(filled, 40)}."
@@ -111,7 +113,7 @@ class Plan:
                 if self._is_open(role):
                     self.origins[role] = self.require(name, "")
             self.origins = self.layout.derived | self.origins
-        by_name = {role: self.find(role) for role in ROLES if self._is_open(role)}
+        by_name = {role: self.find(role) for role in known_roles() if self._is_open(role)}
         found_by_name = {role: at for role, at in by_name.items() if at not in [None, *self.origins.values()]}
         for seconds, milliseconds, unitless in DURATIONS.values():
             if seconds in found_by_name and milliseconds in found_by_name:
@@ -125,21 +127,18 @@ class Plan:
 
     def _is_open(self, role: str) -> bool:
         same = next((names for names in DURATIONS.values() if role in names), (role,))
-        of_other_task = self._set_task in TASK_ROLES and role not in TASK_ROLES[self._set_task]
-        if of_other_task and any(role in roles for roles in TASK_ROLES.values()):
+        of_other_task = self._set_task and role not in roles_of(self._set_task)
+        if of_other_task and any(role in roles_of(task) for task in known_tasks().values()):
             return False
         return not any(name in self.origins for name in same)
 
     def _require_roles(self) -> None:
         if "numerosity" not in self.origins:
             raise self.lacks("numerosity")
-        if self._set_task in TASK_ROLES and TASK_ROLES[self._set_task][0] not in self.origins:
-            raise self.lacks(TASK_ROLES[self._set_task][0])
-        if not self.origins.keys() & {roles[0] for roles in TASK_ROLES.values()}:
-            raise self.lacks(
-                "response",
-                " (Localization needs change and correct instead; discrimination, numerosity_2 and correct.)",
-            )
+        likeliest, *others = [self._set_task] if self._set_task else known_tasks().values()
+        if not any(task.columns[0].name in self.origins for task in (likeliest, *others)):
+            needs = (f"{task.name} needs {' and '.join(any_of[0] for any_of in task.needs)}" for task in others)
+            raise self.lacks(likeliest.columns[0].name, f" (In its place, {'; '.join(needs)}.)" if others else "")
         for role in self._request.extra_roles:
             origin = self.origins.get(role)
             if origin is None:

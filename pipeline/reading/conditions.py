@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 
-from numerosity.reading.account import Account
-from numerosity.reading.cells import NOT_AVAILABLE, texts
-from numerosity.reading.columns import Plan
-from numerosity.reading.names import ROLES, key, usual_names
-from numerosity.reading.wording import counted, option, some
+from ..support.wording import counted, option, some
+from .account import Account
+from .cells import NOT_AVAILABLE, texts
+from .columns import Plan
+from .names import key, known_roles, usual_names
 
 _MOST_LEVELS = 10
 _FEWEST_TRIALS_A_LEVEL = 2
@@ -77,5 +77,5 @@ class UnusedColumns:
                 "Warning: jsPsych records a button's position, from 0, and not its label. Unless the buttons were "
                 "labelled 0, 1, 2, ..., give --column response=NAME for a column that holds the number chosen."
             )
-        if overruled := [self._titles[name] for name in self._levels if name in ROLES]:
+        if overruled := [self._titles[name] for name in self._levels if name in known_roles()]:
             account.note(f"Not used, as an option or another column takes their place: {some(overruled)}.")

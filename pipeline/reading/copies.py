@@ -6,10 +6,10 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
-from numerosity.errors import InputError
-from numerosity.reading.account import Account, file_numbers
-from numerosity.reading.cells import plain
-from numerosity.reading.wording import some
+from ..support.errors import InputError
+from ..support.wording import some
+from .account import Account, file_numbers
+from .cells import plain
 
 # Shorter runs of trials can be equal by chance.
 _FEWEST_ROWS_OF_A_COPY = 20

@@ -4,10 +4,10 @@ import re
 
 import pandas as pd
 
-from numerosity.errors import InputError
-from numerosity.reading.account import Account
-from numerosity.reading.names import DURATIONS
-from numerosity.reading.values import TWO_READINGS, numbers, read
+from ..support.errors import InputError
+from .account import Account
+from .names import DURATIONS
+from .values import TWO_READINGS, numbers, read
 
 _LEAST_UNITLESS_MILLISECONDS = 10
 # Beyond these, the unit is surely the other one.

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from numerosity.errors import InputError
-from numerosity.reading.limits import limit_bytes
-from numerosity.reading.names import nearest
-from numerosity.reading.wording import some
+from ..support.errors import InputError
+from ..support.wording import some
+from .limits import limit_bytes
+from .names import nearest
 
 _SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".json", ".jsonl")
 # Hidden files, the locks of open workbooks, and a data set's paperwork.

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from numerosity.errors import InputError
-from numerosity.reading.options import ReadOptions
-from numerosity.reading.sheets import Sheet, numbered_titles, rows_in_a_block, sheet_of_frame
-from numerosity.reading.text_files import delimited_sheet, json_sheet, open_text
-from numerosity.reading.workbooks import workbook_sheets
+from ..support.errors import InputError
+from .options import ReadOptions
+from .sheets import Sheet, numbered_titles, rows_in_a_block, sheet_of_frame
+from .text_files import delimited_sheet, json_sheet, open_text
+from .workbooks import workbook_sheets
 
 # Told by their first bytes, because experiment scripts often give plain text the suffix .xls.
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")

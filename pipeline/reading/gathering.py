@@ -8,20 +8,22 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from numerosity.errors import InputError
-from numerosity.reading import repeats
-from numerosity.reading.account import Account, places
-from numerosity.reading.cells import each, is_blank, text, texts
-from numerosity.reading.columns import Origin, Plan
-from numerosity.reading.conditions import UnusedColumns
-from numerosity.reading.formats import open_sheets
-from numerosity.reading.keeping import Keep
-from numerosity.reading.layouts import Derived
-from numerosity.reading.limits import MOST_TRIALS, limit_participants, limit_trials
-from numerosity.reading.names import key
-from numerosity.reading.request import Request
-from numerosity.reading.sheets import Sheet
-from numerosity.reading.wording import quoted, some
+from ..registry.tasks import known_tasks
+from ..support.errors import InputError
+from ..support.wording import quoted, some
+from . import repeats
+from .account import Account, places
+from .answers import answer_roles
+from .cells import each, is_blank, text, texts
+from .columns import Origin, Plan
+from .conditions import UnusedColumns
+from .formats import open_sheets
+from .keeping import Keep
+from .limits import MOST_TRIALS, limit_participants, limit_trials
+from .names import key, roles_of
+from .published_layouts import Derived
+from .request import Request
+from .sheets import Sheet
 
 _VALUES_TO_SHOW = 12
 
@@ -63,13 +65,13 @@ class Gatherer:
             parts.append(repeats.drop_copies(part) if plan.trial else part)
             trials += _count_trials(parts[-1])
             if plan.trial and self._trials + trials > MOST_TRIALS:  # A trial's rows may lie in several blocks.
-                parts = [repeats.one_row_a_trial(pd.concat(parts), account)]
+                parts = [repeats.merge_rows_of_trials(pd.concat(parts), account)]
                 trials = _count_trials(parts[0])
             limit_trials(
                 self._trials + trials, "Select some with --keep, or merge a trial's rows with --one-trial-per."
             )
         if plan.trial and parts:
-            parts = [repeats.one_row_a_trial(pd.concat(parts), account)]
+            parts = [repeats.merge_rows_of_trials(pd.concat(parts), account)]
             account.count_out(file, rows_kept - len(parts[0]), "further rows of a trial that is already counted")
             trials = _count_trials(parts[0])
         self._trials += trials
@@ -151,12 +153,7 @@ class Gatherer:
             for plan in (plan for plan in without if role in plan.origins):
                 message = f"Warning: {role} is taken from {plan.describe(role)}, as there is no column {names}, in"
                 self._account.note(message, plan.name)
-        scored = self._request.columns.keys() & {"correct", "chose"}
-        if scored and not any(plan.origins.keys() & {"change", "numerosity_2"} for plan in plans):
-            raise InputError(
-                f"--column {min(scored)} belongs to localization, which also needs change, or to discrimination, "
-                "which also needs numerosity_2. Give that with --column or --set, as in --set numerosity_2=13."
-            )
+        self._refuse_answers_without_a_task()
         for test in self._request.keep:
             if test.relation == "!=" and test in self._passed - self._failed:
                 self._account.note(f"Warning: {test} leaves out nothing. Is the value spelled as in the file?")
@@ -166,6 +163,16 @@ class Gatherer:
                     f"{test} keeps no row. The values of {test.name} are: "
                     f"{some(map(quoted, sorted(values)), _VALUES_TO_SHOW)}. "
                     f"To keep several, write --keep '{key(test.name)}=A|B'."
+                )
+
+    def _refuse_answers_without_a_task(self) -> None:
+        filled = {role for plan in self._account.plans for role in plan.origins}
+        for role in sorted(self._request.columns.keys() & set(answer_roles())):
+            marks = {task.name: task.columns[0].name for task in known_tasks().values() if role in roles_of(task)}
+            if filled.isdisjoint(marks.values()):
+                homes = ", or ".join(f"to {task}, which also needs {mark}" for task, mark in marks.items())
+                raise InputError(
+                    f"--column {role} belongs {homes}. Give that with --column or --set, as in --set numerosity_2=13."
                 )
 
 

@@ -5,18 +5,11 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from numerosity.errors import InputError
-from numerosity.options import MOST_CELLS
-from numerosity.reading.account import Account
-from numerosity.reading.cells import number
-from numerosity.reading.conditions import UnusedColumns
-from numerosity.reading.trials import label
-from numerosity.reading.wording import counted, some
-
-
-def check_cells(cells: int | None) -> None:
-    if cells is not None and not 1 <= cells <= MOST_CELLS:
-        raise InputError(f"--cells {cells} is outside the limits of 1 to {MOST_CELLS} cells.")
+from ..support.wording import as_written, counted, some
+from .account import Account
+from .cells import number
+from .conditions import UnusedColumns
+from .limits import MOST_CELLS
 
 
 def refuse_impossible(
@@ -37,20 +30,15 @@ def refuse_impossible(
             f"is more items than the grid's {cells} cells. Give a larger --cells (at most {MOST_CELLS}), "
             f"or --keep '{role}<={cells}'.",
         )
-    account.refuse(
-        (trials["numerosity"] == cells) & (trials["change"] == "appear"),
-        "numerosity",
-        "fills the grid, so that nothing can appear. Give the grid's size with --cells.",
-    )
 
 
 def cap_responses(trials: pd.DataFrame, cells: int, account: Account) -> pd.DataFrame:
     above = trials[trials["response"] > cells]
     if len(above):
-        account.change("response " + above["response"].map(label) + f" is above the grid, and counts as {cells}")
+        account.change("response " + above["response"].map(as_written) + f" is above the grid, and counts as {cells}")
         account.note(
             f"Counted {counted(above['count'].sum(), 'response')} above the grid as {cells} "
-            f"(the largest is {label(above['response'].max())}, at {account.where(above['response'].idxmax())})."
+            f"(the largest is {as_written(above['response'].max())}, at {account.where(above['response'].idxmax())})."
         )
     return trials.assign(response=trials["response"].clip(upper=cells))
 

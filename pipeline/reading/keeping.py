@@ -8,9 +8,9 @@ from typing import Self
 
 import numpy as np
 
-from numerosity.errors import InputError
-from numerosity.reading.cells import UNREADABLE, each, number, plain, truth
-from numerosity.reading.wording import option
+from ..support.errors import InputError
+from ..support.wording import option
+from .cells import UNREADABLE, each, number, plain, truth
 
 _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _TEST = re.compile(r"([^<>=!]+)(<=|>=|!=|==|=|<|>)(?![<>=])(.*)", re.DOTALL)

@@ -1,10 +1,12 @@
 """How much input is accepted."""
 
-from numerosity.errors import InputError
+from ..support.errors import InputError
 
 MOST_BYTES = 2**30
 MOST_TRIALS = 5_000_000
 MOST_PARTICIPANTS = 10_000
+MOST_CELLS = 400
+DEFAULT_CELLS = 49
 
 
 def limit_bytes(size: int, what: str) -> None:

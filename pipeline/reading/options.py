@@ -1,10 +1,12 @@
 """How to read trials."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, model_validator
+from pydantic import AfterValidator, BeforeValidator, model_validator
 
-from numerosity.options import Options, Pairs, Texts
+from ..support.options import Given, Options, TextPairs, Texts, WholeNumbers, option
+from .limits import DEFAULT_CELLS, MOST_CELLS
 
 
 def _joined(value: Any) -> Any:
@@ -12,20 +14,43 @@ def _joined(value: Any) -> Any:
 
 
 class ReadOptions(Options):
-    column: Pairs[str] = {}  # noqa: RUF012 (pydantic copies defaults)
-    set: Pairs[str] = {}  # noqa: RUF012
-    keep: Texts = ()
-    no_header: bool = False
-    sheet: str | None = None
-    encoding: str | None = None
-    one_trial_per: Annotated[str | None, BeforeValidator(_joined)] = None
-    rows_are_trials: bool = False
-    allow_missing: bool = False
-    exclude: Literal["none", "published", "auto"] = "none"
-    by: str | None = None
+    column: TextPairs = option({}, "Which of your columns holds one of ours, as in numerosity=n_dots.", "NAME=YOURS")
+    set: TextPairs = option({}, "One value for all trials, as in duration_ms=150.", "NAME=VALUE")
+    keep: Texts = option((), "Use only the rows that pass a test, such as block=main or 'numerosity<=15'.", "TEST")
+    no_header: bool = option(False, "The files have no header, so their columns are called 1, 2, and so on.")
+    sheet: str | None = option(None, "The sheet of a workbook that holds the trials, or `all`.", "NAME")
+    encoding: str | None = option(None, "The text encoding of the files, such as cp1251, if names look wrong.", "NAME")
+    one_trial_per: Annotated[str | None, BeforeValidator(_joined), Given(str | Sequence[str] | None)] = option(
+        None, "Rows that agree in these columns are one trial.", "COLUMN,COLUMN"
+    )
+    rows_are_trials: bool = option(False, "Every row is a trial, even where rows seem to repeat one.")
+    allow_missing: bool = option(False, "Go on although over 5% of trials have no response.")
+    exclude: Literal["none", "published", "auto"] = option(
+        "none", "Apply the paper's exclusions and winsorizing; `auto` does so only for the authors' own files."
+    )
+    by: str | None = option(None, "Make a separate analysis for each value of this column.", "COLUMN")
 
     @model_validator(mode="after")
     def _one_meaning_of_a_row(self) -> Self:
         if self.one_trial_per and self.rows_are_trials:
             raise ValueError("--one-trial-per and --rows-are-trials are opposites: give only one")
         return self
+
+
+class GridOptions(Options):
+    cells: int | None = option(
+        None,
+        f"The number of cells in the grid: {DEFAULT_CELLS} unless given, and at most {MOST_CELLS}.",
+        ge=2,
+        le=MOST_CELLS,
+    )
+
+    @property
+    def grid(self) -> int:
+        return self.cells or DEFAULT_CELLS
+
+
+class ResponseOptions(Options):
+    responses: Annotated[WholeNumbers, AfterValidator(lambda given: tuple(sorted(set(given))))] = option(
+        (), "The answers that were possible, such as 1-9 or 10,20,30.", "1-9"
+    )

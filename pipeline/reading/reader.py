@@ -8,20 +8,20 @@ from typing import Any
 
 import pandas as pd
 
-from numerosity.errors import InputError
-from numerosity.options import DEFAULT_CELLS
-from numerosity.reading import copies, grid
-from numerosity.reading.account import Account
-from numerosity.reading.cells import each, truth
-from numerosity.reading.conditions import UnusedColumns
-from numerosity.reading.exclusions import exclude_as_published
-from numerosity.reading.files import find_files
-from numerosity.reading.gathering import Gatherer
-from numerosity.reading.options import ReadOptions
-from numerosity.reading.request import Request
-from numerosity.reading.tidying import add_extras, tidy
-from numerosity.reading.trials import Trials
-from numerosity.reading.values import cells_of
+from ..support.errors import InputError
+from . import copies, grid
+from .account import Account
+from .cells import each, truth
+from .conditions import UnusedColumns
+from .files import find_files
+from .gathering import Gatherer
+from .limits import DEFAULT_CELLS
+from .options import ReadOptions
+from .published_exclusions import exclude_as_published
+from .request import Request
+from .tidying import add_extras, tidy
+from .trials import Trials
+from .values import cells_of
 
 type Data = pd.DataFrame | Trials | str | Path | Sequence[str | Path]
 
@@ -48,20 +48,19 @@ def read_trials(
     `cells` is the grid's size, or None where there is no grid. `responses` are the answers that were possible.
     `covariates` are further columns to keep.
     """
-    return read(data, options or ReadOptions(), cells, responses, covariates).trials
+    return read_in_full(data, options or ReadOptions(), cells, responses, covariates).trials
 
 
-def read(
+def read_in_full(
     data: Data, options: ReadOptions, cells: int | None, responses: Sequence[int] | None, covariates: Sequence[str]
 ) -> Reading:
     account, unused = Account(), UnusedColumns()
     if isinstance(data, Trials):
         return Reading(data, account, {})
-    grid.check_cells(cells)
     request = Request(options, covariates)
     account.cells = Gatherer(request, account, unused).gather(_sources(data, account))
     _note_layouts(account)
-    table = tidy(request, account)
+    table = tidy(request, cells, account)
     grid.refuse_impossible(table, cells, responses, account)
     if not options.rows_are_trials:
         copies.refuse_copied_files(table, account)

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from numerosity.errors import InputError
-from numerosity.reading.account import Account, file_numbers, row_number
-from numerosity.reading.cells import each, is_blank
-from numerosity.reading.wording import counted, option, quoted
+from ..support.errors import InputError
+from ..support.wording import counted, option, quoted
+from .account import Account, file_numbers, row_number
+from .cells import each, is_blank
 
 # Working columns, which no role's name can equal.
 TRIAL_KEY = "trial key "
@@ -20,7 +20,7 @@ def drop_copies(rows: pd.DataFrame) -> pd.DataFrame:
     return rows[~(rows.duplicated() & _keyed(rows))]
 
 
-def one_row_a_trial(rows: pd.DataFrame, account: Account) -> pd.DataFrame:
+def merge_rows_of_trials(rows: pd.DataFrame, account: Account) -> pd.DataFrame:
     """Merge each trial's rows of one file. One may hold the stimulus and another the answer, but none may disagree."""
     rows = drop_copies(rows)
     keyed = _keyed(rows)

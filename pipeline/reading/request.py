@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 
-from numerosity.errors import InputError, unknown
-from numerosity.reading.keeping import Keep
-from numerosity.reading.layouts import LAYOUTS
-from numerosity.reading.names import DURATIONS, ROLES, key
-from numerosity.reading.options import ReadOptions
-from numerosity.reading.trials import STANDARD_COLUMNS
+from ..support.errors import InputError, unknown
+from .keeping import Keep
+from .names import DURATIONS, key, known_roles
+from .options import ReadOptions
+from .published_layouts import LAYOUTS
+from .trials import known_columns
 
 
 class Request:
     def __init__(self, options: ReadOptions, covariates: Sequence[str]) -> None:
         self.options = options
-        self.by = key(options.by) if options.by and key(options.by) in STANDARD_COLUMNS else options.by
+        self.by = key(options.by) if options.by and key(options.by) in known_columns() else options.by
         # The further columns of the tidy table, under the names asked for.
         self.extras = list(dict.fromkeys(name for name in [*covariates, self.by] if name))
-        self.extra_roles = [key(name) for name in self.extras if key(name) not in STANDARD_COLUMNS]
+        self.extra_roles = [key(name) for name in self.extras if key(name) not in known_columns()]
         self.columns = self._by_role(options.column, "--column")
         self.constants = self._by_role(options.set, "--set")
         # Tests of equality go first, as they may remove the rows whose text an ordering could not judge.
@@ -29,10 +29,10 @@ class Request:
         """The names that a header may hold."""
         named = [name for names in self.columns.values() for name in names.split("|")]
         in_layouts = [name for layout in LAYOUTS for name in layout.columns.values()]
-        return {*ROLES, *self.extra_roles, *in_layouts, *map(key, named)}
+        return {*known_roles(), *self.extra_roles, *in_layouts, *map(key, named)}
 
     def _by_role(self, pairs: dict[str, str], flag: str) -> dict[str, str]:
-        roles = [*ROLES, *self.extra_roles]
+        roles = [*known_roles(), *self.extra_roles]
         for name, value in pairs.items():
             if key(name) not in roles and key(value) in roles and flag == "--column":
                 raise InputError(f"Our name comes first in --column: write --column {value}={name}.")

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from numerosity.errors import InputError
-from numerosity.reading.cells import number, text
-from numerosity.reading.names import key
-from numerosity.reading.wording import quoted
+from ..support.errors import InputError
+from ..support.wording import quoted
+from .cells import number, text
+from .names import key
 
 HEAD_ROWS = 100
 _CELLS_IN_A_BLOCK = 200_000

@@ -15,8 +15,8 @@ from typing import Any, TextIO
 import pandas as pd
 from charset_normalizer import from_bytes
 
-from numerosity.errors import InputError
-from numerosity.reading.sheets import HEAD_ROWS, Sheet, known_names, sheet_of_frame, sheet_of_rows
+from ..support.errors import InputError
+from .sheets import HEAD_ROWS, Sheet, known_names, sheet_of_frame, sheet_of_rows
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
 _SAMPLE_BYTES = 2**23

@@ -3,22 +3,22 @@
 import numpy as np
 import pandas as pd
 
-from numerosity.errors import InputError
-from numerosity.reading import answers, durations, values
-from numerosity.reading.account import Account, file_numbers
-from numerosity.reading.cells import each, is_blank
-from numerosity.reading.limits import limit_trials
-from numerosity.reading.names import extra_role, key
-from numerosity.reading.repeats import refuse_repeated_rows
-from numerosity.reading.request import Request
-from numerosity.reading.trials import STANDARD_COLUMNS, label
-from numerosity.reading.wording import counted, some
+from ..support.errors import InputError
+from ..support.wording import as_written, counted, some
+from . import answers, durations, values
+from .account import Account, file_numbers
+from .cells import each, is_blank
+from .limits import limit_trials
+from .names import extra_role, key
+from .repeats import refuse_repeated_rows
+from .request import Request
+from .trials import known_columns, tasks_in, tidy_columns
 
 _SUMMARY_LABELS = {"total", "totals", "grand total", "sum", "mean", "average"}
 _FEWEST_ROWS_OF_A_COUNTER = 8
 
 
-def tidy(request: Request, account: Account) -> pd.DataFrame:
+def tidy(request: Request, cells: int | None, account: Account) -> pd.DataFrame:
     """The answered trials, indexed by their places in the files."""
     rows = _with_a_stimulus(account.cells, account)
     task = answers.tasks(rows, account)
@@ -30,15 +30,17 @@ def tidy(request: Request, account: Account) -> pd.DataFrame:
     account.leave_out(rows.index[count == 0], "its count is 0")
     rows = rows[count > 0]
     task = task.loc[rows.index]
+    participant = _participants(rows, account)
+    shown = values.whole_numbers(rows, "numerosity", account, least=1)
     columns = {
-        "participant": _participants(rows, account),
+        "participant": participant,
         "task": task,
-        "numerosity": values.whole_numbers(rows, "numerosity", account, least=1),
+        "numerosity": shown,
         "duration_s": exposure,
         "count": count,
-        **answers.answers(rows, task, account),
+        **dict(answers.task_columns(rows, task, shown, cells, account).items()),
     }
-    trials = pd.DataFrame({name: columns[name].reindex(rows.index) for name in STANDARD_COLUMNS})
+    trials = pd.DataFrame({name: columns[name].reindex(rows.index) for name in known_columns()})
     answered = answers.drop_unanswered(trials, account)
     refuse_repeated_rows(answered, account)
     if not request.options.allow_missing:
@@ -53,7 +55,7 @@ def tidy(request: Request, account: Account) -> pd.DataFrame:
         "numerosity_2",
         "has an exposure, but the first display has none. Give it too, as in --set duration_ms=150.",
     )
-    return answered
+    return answered[list(tidy_columns(tasks_in(answered)))]
 
 
 def add_extras(trials: pd.DataFrame, request: Request, account: Account) -> pd.DataFrame:
@@ -61,8 +63,8 @@ def add_extras(trials: pd.DataFrame, request: Request, account: Account) -> pd.D
     trials = trials.copy(deep=False)
     for name in request.extras:
         role = extra_role(name)
-        if role in STANDARD_COLUMNS:
-            trials[name] = trials[role]
+        if role in known_columns():
+            trials[name] = trials.get(role, np.nan)
         else:
             trials[name] = values.covariate(account.cells.loc[trials.index, [role]], role, account)
     return trials
@@ -72,7 +74,7 @@ def _with_a_stimulus(rows: pd.DataFrame, account: Account) -> pd.DataFrame:
     blank = each(rows["numerosity"], is_blank, bool)
     others = rows[blank]
     answered = np.zeros(len(others), dtype=bool)
-    for role in others.columns.intersection(["response", "correct", "chose"]):
+    for role in others.columns.intersection(answers.answer_roles()):
         answered |= ~each(others[role], is_blank, bool)
     account.leave_out(others.index[~answered], "no numerosity, so not a trial")
     account.leave_out(others.index[answered], "a response but no numerosity")
@@ -83,7 +85,7 @@ def _apply_late_tests(rows: pd.DataFrame, name: str, known: pd.Series, account: 
     """Apply the tests of --keep on a column that the file did not have under that name."""
     tests = dict.fromkeys(test for plan in account.plans for test in plan.keep_when_tidy if key(test.name) == name)
     for test in tests:
-        passes = test.passes(each(known.loc[rows.index], label, object))
+        passes = test.passes(each(known.loc[rows.index], as_written, object))
         for file, dropped in enumerate(np.bincount(file_numbers(rows), ~passes)):
             account.count_out(file, int(dropped), f"not selected by {test}")
         rows = rows[passes]

@@ -1,31 +1,32 @@
 """Tidy trials, as every model takes them."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from numerosity.errors import InputError
-from numerosity.models import TASKS
+from numerosity.models.tasks.built_in import TASKS
+from numerosity.models.tasks.task import Task
 
-CHANGES = ("appear", "disappear")
-# The columns of every table, each with the value that stands where it does not apply.
-STANDARD_COLUMNS = {
-    "participant": "1",
-    "task": "",
-    "numerosity": 0,
-    "duration_s": np.nan,
-    "response": np.nan,
-    "change": "",
-    "correct": np.nan,
-    "numerosity_2": np.nan,
-    "duration_2_s": np.nan,
-    "chose": np.nan,
-    "count": 1,
-}
+from ..registry.tasks import columns_of, known_tasks, likeliest_tasks
+from ..support.errors import InputError
+from ..support.wording import as_written
+
 _TYPES = {str: "str", int: "int64", float: "float64"}
+
+
+def tidy_columns(tasks: Iterable[Task]) -> dict[str, str | int | float]:
+    """The columns of a table that has these tasks, each with the value that stands where it does not apply."""
+    of_tasks = {name: column.blank for name, column in columns_of([*TASKS.values(), *tasks]).items()}
+    return {"participant": "1", "task": "", "numerosity": 0, "duration_s": np.nan, **of_tasks, "count": 1}
+
+
+def known_columns() -> dict[str, str | int | float]:
+    """The columns that any known task's table can have."""
+    return tidy_columns(known_tasks().values())
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,20 +44,34 @@ class Trials:
     @classmethod
     def of(cls, table: pd.DataFrame, simulated: bool = False) -> Self:
         """Wrap a tidy, trusted table without checks, adding the standard columns that it lacks."""
-        absent = {name: blank for name, blank in STANDARD_COLUMNS.items() if name not in table}
-        table = table.reset_index(drop=True).assign(**absent).astype({"change": "str"}).fillna({"change": ""})
-        if "task" in absent:
-            table["task"] = np.select(
-                [table["change"] != "", table["numerosity_2"].notna()], ["localization", "discrimination"], "estimation"
-            )
-        table = table.astype({name: _TYPES[type(blank)] for name, blank in STANDARD_COLUMNS.items()})
-        others = [name for name in table if name not in STANDARD_COLUMNS]
-        return cls(_complete_comparisons(table)[[*STANDARD_COLUMNS, *others]], simulated=simulated)
+        table = table.reset_index(drop=True)
+        if "task" not in table:
+            table["task"] = _tasks_by_columns(table)
+        tasks = tasks_in(table)
+        blanks = tidy_columns(tasks)
+        table = table.assign(**{name: blank for name, blank in blanks.items() if name not in table})
+        table = table.astype({name: _TYPES[type(blank)] for name, blank in blanks.items()})
+        table = table.fillna({name: blank for name, blank in blanks.items() if blank == ""})
+        for task in tasks:
+            _complete(table, task)
+        others = [name for name in table if name not in blanks]
+        return cls(table[[*blanks, *others]], simulated=simulated)
 
     @property
     def tasks(self) -> list[str]:
-        present = set(self.table["task"].unique())
-        return [task for task in TASKS if task in present]
+        return [task.name for task in tasks_in(self.table)]
+
+    @property
+    def standard_columns(self) -> list[str]:
+        """Those that are not covariates."""
+        return list(tidy_columns(tasks_in(self.table)))
+
+    @property
+    def largest_display(self) -> int:
+        return int(self.table[["numerosity", "numerosity_2"]].max().max())
+
+    def of_task(self, task: str) -> Self:
+        return replace(self, table=self.table[self.table["task"] == task].reset_index(drop=True))
 
     @property
     def participants(self) -> list[str]:
@@ -80,25 +95,46 @@ class Trials:
         if self.by is None:
             raise InputError("These trials were read without --by, so there is nothing to split them on.")
         return {
-            label(value): replace(self, table=part.reset_index(drop=True), by=None)
+            as_written(value): replace(self, table=part.reset_index(drop=True), by=None)
             for value, part in self.table.groupby(self.by, sort=False, dropna=False)
         }
 
 
-def label(value: object) -> str:
-    """A value as people write it: 5, not 5.0."""
-    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+def tasks_in(table: pd.DataFrame) -> list[Task]:
+    known, present = known_tasks(), set(table["task"].unique())
+    for name in present - known.keys():
+        raise InputError(
+            f"These trials are of the task {name!r}, which is not built in. Name its file with --task FILE.py, "
+            "or in Python call numerosity.register first."
+        )
+    return [task for name, task in known.items() if name in present]
 
 
-def _complete_comparisons(table: pd.DataFrame) -> pd.DataFrame:
-    """Derive `chose` and `correct` from each other, and let the second display last as long as the first."""
-    compared = table["numerosity_2"].notna()
-    if not compared.any():
-        return table
-    larger = np.sign(table["numerosity_2"] - table["numerosity"]).map({-1: 1.0, 1: 2.0})
-    chose = table["chose"].fillna(larger.where(table["correct"] == 1, 3 - larger))
-    return table.assign(
-        chose=chose,
-        correct=table["correct"].mask(compared, (chose == larger).astype(float).where(larger.notna())),
-        duration_2_s=table["duration_2_s"].fillna(table["duration_s"].where(compared)),
-    )
+def _tasks_by_columns(table: pd.DataFrame) -> np.ndarray:
+    def is_filled(name: str) -> np.ndarray:
+        return (table[name].notna() & (table[name] != "")).to_numpy(bool) if name in table else is_in_table(name)
+
+    def is_in_table(name: str) -> np.ndarray:
+        return np.full(len(table), name in table)
+
+    return likeliest_tasks(is_filled, is_in_table)
+
+
+def _complete(table: pd.DataFrame, task: Task) -> None:
+    """Work out what follows from a task's other columns. A second display lasts as long as the first."""
+    if not (task.has_two_displays or task.complete):
+        return
+    rows = table[table["task"] == task.name]
+    found = task.complete(rows) if task.complete else {}
+    if task.has_two_displays:
+        found["duration_2_s"] = rows["duration_2_s"].fillna(rows["duration_s"])
+    for name, values in found.items():
+        table.loc[rows.index, name] = values
+
+
+def as_people_write(table: pd.DataFrame) -> pd.DataFrame:
+    """A table without its blank columns, and with whole numbers that are written as such."""
+    columns = [column for name, column in columns_of(known_tasks().values()).items() if name in table]
+    table = table.replace({column.name: {"": None} for column in columns if column.holds == "word"})
+    whole = [column.name for column in columns if column.holds not in ("word", "exposure")]
+    return table.astype(dict.fromkeys(whole, "Int64")).dropna(axis="columns", how="all")

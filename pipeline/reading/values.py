@@ -7,9 +7,9 @@ from collections.abc import Callable, Mapping
 import numpy as np
 import pandas as pd
 
-from numerosity.reading.account import Account, file_numbers
-from numerosity.reading.cells import NOT_AVAILABLE, UNREADABLE, each, is_blank, number, plain
-from numerosity.reading.wording import counted
+from ..support.wording import counted
+from .account import Account, file_numbers
+from .cells import NOT_AVAILABLE, UNREADABLE, each, is_blank, number, plain
 
 # Floats hold every whole number below this exactly.
 _LARGEST_WHOLE_NUMBER = 1e15

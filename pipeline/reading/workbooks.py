@@ -7,10 +7,10 @@ from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook
 
-from numerosity.errors import InputError, unknown
-from numerosity.reading.limits import limit_bytes
-from numerosity.reading.sheets import HEAD_ROWS, Row, Sheet, known_names, sheet_of_rows
-from numerosity.reading.wording import option, some
+from ..support.errors import InputError, unknown
+from ..support.wording import option, some
+from .limits import limit_bytes
+from .sheets import HEAD_ROWS, Row, Sheet, known_names, sheet_of_rows
 
 _EVERY_SHEET = "all"
 

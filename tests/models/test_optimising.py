@@ -8,11 +8,13 @@ from hypothesis import strategies as st
 from scipy.special import logit
 
 import numerosity
-from numerosity.maximum_likelihood.estimates import estimate, trials_of_task
-from numerosity.problem import Problem, read_for_model
+from numerosity.analyses.studies.recovery_jobs import simulated_population
+from numerosity.inference.maximum_likelihood import estimate
+from numerosity.problem.intake import read_for_model
+from numerosity.problem.options import ModelOptions
+from numerosity.problem.problem import Problem
+from numerosity.problem.settings import Settings
 from numerosity.reading.trials import Trials
-from numerosity.settings import ModelOptions, Settings
-from numerosity.studies.recovery_jobs import simulated_population
 
 ALPHA, PG = logit(np.linspace(0.02, 0.98, 25)), logit([1e-9, 0.01, 0.03, 0.06, 0.1, 0.2, 0.35, 0.6])
 
@@ -26,14 +28,14 @@ def best_on_grid(problem, *axes):
 
 def problem_of(data, **options):
     settings = Settings.of(**options)
-    return Problem(read_for_model(data, settings), settings.model)
+    return Problem.of(read_for_model(data, settings), settings.model)
 
 
 @pytest.mark.parametrize("task", ["estimation", "localization"])
 def test_no_node_of_a_grid_beats_the_search(task):
-    typical = trials_of_task(problem_of(numerosity.simulate("exp3", participants=4)).trials, task)
+    typical = problem_of(numerosity.simulate("exp3", participants=4)).trials.of_task(task)
     for trials in (typical, simulated_population(task, 4, 7)[0].trials):
-        problem = Problem(trials, ModelOptions())
+        problem = Problem.of(trials, ModelOptions())
         best = best_on_grid(problem, np.geomspace(8, 120, 90), np.linspace(-0.1, 1.1, 41), ALPHA, PG)
         assert (estimate(problem)["log_likelihood"] > best - 0.001).all()
 
@@ -53,7 +55,7 @@ def test_no_node_of_a_grid_beats_the_search_in_discrimination():
 
 @given(st.lists(st.tuples(st.integers(1, 15), st.integers(1, 20), st.integers(1, 30)), min_size=1, max_size=12))
 def test_any_answers_at_all_are_fitted_as_well_as_by_a_grid(rows):
-    problem = Problem(Trials.of(pd.DataFrame(rows, columns=["numerosity", "response", "count"])), ModelOptions())
+    problem = Problem.of(Trials.of(pd.DataFrame(rows, columns=["numerosity", "response", "count"])), ModelOptions())
     found = estimate(problem).iloc[0]
     assert found["log_likelihood"] > best_on_grid(problem, np.arange(0, 50, 0.2), ALPHA, PG).item() - 0.01
     theta = np.array([[found["bits"]], [logit(found["alpha"])], [logit(np.clip(found["pg"], 1e-300, 1 - 1e-16))]])

@@ -11,7 +11,7 @@ from scipy.special import gammaln, logsumexp
 
 import numerosity
 from numerosity import data
-from numerosity.models.scene import Scene
+from numerosity.models.observers.scene_solver import Scene
 
 
 def brute_force(cells, n, bits, alpha, loss, exponent):
@@ -72,7 +72,7 @@ def test_meets_the_bound_at_the_extremes(scene):
     for n, alpha in itertools.product([1, 4, 15, scene.cells // 2, scene.cells - 1, scene.cells], [0.01, 0.35, 0.99]):
         top = scene.saturation_bits(n)
         for bits in (1e-12, 1e-6, 0.01, top / 2, top - 1e-3, top - 1e-8):
-            assert divergence_bits(scene, n, alpha, scene.loss_weight(n, alpha, bits)) == pytest.approx(bits, abs=1e-9)
+            assert divergence_bits(scene, n, alpha, scene.sharpness(n, alpha, bits)) == pytest.approx(bits, abs=1e-9)
 
 
 @given(

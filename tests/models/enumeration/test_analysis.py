@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from numerosity.models.enumeration.analysis import Settings, analyse, verdicts
+from numerosity.models.enumeration.analysis import LinkSettings, analyse, verdicts
 from numerosity.models.enumeration.one_process import holm
 
 
@@ -16,7 +16,7 @@ def two(x):
 
 
 def verdict(tally, **settings):
-    return verdicts([tally], Settings(**settings))[0]
+    return verdicts([tally], LinkSettings(**settings))[0]
 
 
 def with_typo(tally):
@@ -77,7 +77,7 @@ def test_a_faultless_observer_has_one_process(observe, shown, trials):
 
 
 def test_domains_and_faulty_differences_point_at_the_crossing(observe):
-    (found,) = analyse([observe(two, 0, trials=400)], Settings())
+    (found,) = analyse([observe(two, 0, trials=400)], LinkSettings())
     (places,) = found.domains.acceptable
     assert {3, 4} & set(places) and set(places) <= {2, 3, 4, 5}
     worst = found.differences[0]
@@ -87,13 +87,13 @@ def test_domains_and_faulty_differences_point_at_the_crossing(observe):
 
 def test_three_domains_are_found(observe):
     tally = observe(lambda x: x + 1.5 * (x > 5) + 2 * (x > 10), 0, shown=range(1, 16))
-    first, second = analyse([tally], Settings())[0].domains.acceptable
+    first, second = analyse([tally], LinkSettings())[0].domains.acceptable
     # A single process can rise steeply at its start, so each break may also come one early.
     assert (first, second) == ([4, 5], [9, 10])
 
 
 def test_only_the_typo_is_a_stray_and_it_hardly_moves_the_percept(observe):
-    (clean,), (spoilt,) = (analyse([each], Settings()) for each in (observe(line, 4), with_typo(observe(line, 4))))
+    (clean,), (spoilt,) = (analyse([each], LinkSettings()) for each in (observe(line, 4), with_typo(observe(line, 4))))
     assert not clean.strays.any()
     assert list(spoilt.tally.response[spoilt.strays]) == [55]
     assert spoilt.percepts.perceived[4] == pytest.approx(clean.percepts.perceived[4], abs=0.02)
@@ -102,7 +102,7 @@ def test_only_the_typo_is_a_stray_and_it_hardly_moves_the_percept(observe):
 def test_a_typo_at_the_largest_numerosity_is_a_stray(observe):
     tally = observe(line, 4)
     tally.response[-1] = 122
-    assert list(np.flatnonzero(analyse([tally], Settings())[0].strays)) == [tally.response.size - 1]
+    assert list(np.flatnonzero(analyse([tally], LinkSettings())[0].strays)) == [tally.response.size - 1]
 
 
 def test_holms_adjustment():

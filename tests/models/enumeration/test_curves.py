@@ -6,7 +6,7 @@ from scipy.optimize import minimize
 from scipy.stats import norm
 
 from numerosity.models.enumeration.cone import cone_rays, nearest_mixture
-from numerosity.models.enumeration.curves import Design, fit_curve
+from numerosity.models.enumeration.curves import CurveDesign, fit_curve
 from numerosity.models.enumeration.differences import derivative_weights
 from numerosity.models.enumeration.habits import Habits
 
@@ -53,7 +53,7 @@ def test_habits_give_probabilities_and_their_derivatives(observe, seed):
 
 def test_the_best_single_process_is_as_good_as_a_general_optimisers(observe):
     x = np.arange(2, 8)
-    design = Design.of(observe(lambda x: np.maximum(2 * x**0.5, x), 3, shown=x)).without_likings()
+    design = CurveDesign.of(observe(lambda x: np.maximum(2 * x**0.5, x), 3, shown=x)).without_likings()
     answers, rates = design.habits.answers, np.geomspace(0.02, 8, 12)
     shapes = np.column_stack([x**0, x, 1 - np.exp(-np.outer(x - 2, rates))])
 

@@ -8,8 +8,8 @@ from scipy.optimize import minimize
 from scipy.stats import CensoredData, norm
 
 from numerosity.data import JEVONS
-from numerosity.models.enumeration.estimates import coefficients, percepts
 from numerosity.models.enumeration.link import fit_link
+from numerosity.models.enumeration.perceived import coefficients, percepts
 from numerosity.models.enumeration.tally import Tally
 
 KINDS = ["fixed", "equidistant", "flexible"]

@@ -1,8 +1,8 @@
 import pytest
 
 from numerosity import InputError
-from numerosity.reading import read_trials
 from numerosity.reading.options import ReadOptions
+from numerosity.reading.reader import read_trials
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 from numerosity import check
-from numerosity.cli.reading import check as check_command
+from numerosity.cli.reading import check_command
 from numerosity.reading.options import ReadOptions
 
 

@@ -9,9 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from numerosity import check
-from numerosity.outputs import write_csv
-from numerosity.reading import read_trials, text_files
+from numerosity.reading import text_files
+from numerosity.reading.reader import read_trials
 from numerosity.reading.trials import Trials
+from numerosity.support.outputs import write_csv
 
 CLEAN = "participant,numerosity,duration_s,response\nJosé,4,0.15,4\n007,12,0.05,10\n"
 EXPECTED = [["José", 4, 0.15, 4], ["007", 12, 0.05, 10]]

@@ -1,5 +1,6 @@
 import pytest
 
+from numerosity import InputError, check
 from numerosity.reading import gathering, limits, sheets
 
 PEOPLE = "sub,n,said,phase,ok,duration_ms\n007,4,4,Test,True,50\n7,20,18,test,False,150\n7,many,3,practice,True,50\n"
@@ -130,7 +131,8 @@ def test_too_many_participants_cells_or_counted_trials_are_refused(read, refusal
     most = "participant,numerosity,response\n" + "".join(f"p{n},4,4\n" for n in range(10_000))
     assert len(read(most).participants) == 10_000
     assert "10,000 participants" in refusal(most + "another,4,4\n")
-    assert "400 cells" in refusal(ONE, cells=401)
+    with pytest.raises(InputError, match="cells = 401.*400"):
+        check(ONE, cells=401)
     assert "5,000,000 trials" in refusal("numerosity,response,count\n4,4,5000001\n")
 
 

@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from numerosity.reading import read_trials
 from numerosity.reading.options import ReadOptions
-from numerosity.reading.trials import STANDARD_COLUMNS
+from numerosity.reading.reader import read_trials
+from numerosity.reading.trials import tidy_columns
 
 ESTIMATES = "numerosity,response\n"
 CHANGES = "numerosity,change,correct\n"
@@ -75,7 +75,7 @@ def test_the_unit_of_time_is_taken_and_said(read, content, seconds, unit):
 
 def test_the_table_has_the_standard_columns_and_no_others(read):
     trials = read("email,numerosity,response,correct,duration_s\nann@example.org,4.000,4,1,\n")
-    assert list(trials.table) == list(STANDARD_COLUMNS)
+    assert list(trials.table) == list(tidy_columns([]))
     assert trials.table.dtypes.astype(str).tolist() == [
         *["str", "str", "int64", "float64", "float64", "str"],
         *["float64"] * 4,
@@ -135,7 +135,7 @@ def test_tasks_are_told_row_by_row(read):
 def test_covariates_are_stored_under_the_names_asked_for(read, refusal):
     content = "numerosity,response,AGE years,Mask,duration_s,duration\n4,4,31,None,0.1,3\n5,5,4.5,noise,0.1,4\n"
     table = read(content, covariates=["age_years", "mask", "duration_s", "duration"]).table
-    assert table.iloc[:, len(STANDARD_COLUMNS) :].to_dict("list") == {
+    assert table.iloc[:, len(tidy_columns([])) :].to_dict("list") == {
         "age_years": [31, 4.5],
         "mask": ["None", "noise"],
         "duration": [3, 4],

@@ -1,0 +1,1 @@
+"""Compiled code that every observer and task shares."""

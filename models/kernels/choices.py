@@ -1,0 +1,87 @@
+"""The probability of an answer that depends on two displays."""
+
+import math
+
+import numpy as np
+
+from .compiling import call_chances, inlined, kernel
+from .lookup import interpolate, set_corners, set_display
+from .packing import (
+    BIAS_SLOT,
+    CHANCES_ADDRESS,
+    CONDITION,
+    FIRST_OWN_SLOT,
+    FIRST_ROW,
+    IS_NO,
+    NO_SLOT,
+    SECOND,
+    Packed,
+    Workspace,
+)
+
+
+@inlined
+def _set_chances(address: int, parameters: np.ndarray, displays: np.ndarray, known_count: int) -> None:
+    """Set each answer's chance for each count of the first display, from the second's distribution or known count."""
+    second = displays[0]
+    if known_count:
+        for count in range(len(second)):
+            second[count] = count + 1 == known_count
+    call_chances(address, (parameters, len(second), second, displays[1], displays[2]))
+
+
+@inlined
+def _yes_and_no(first: np.ndarray, displays: np.ndarray) -> tuple[float, float]:
+    yes = no = 0.0
+    for count in range(displays.shape[1]):
+        yes += first[count] * displays[1, count]
+        no += first[count] * displays[2, count]
+    return yes, no
+
+
+@kernel
+def tabulate_pairs(
+    address: int, nodes: np.ndarray, pairs: np.ndarray, known: bool, displays: np.ndarray, chances: np.ndarray
+) -> None:
+    """At each node, the chance of each answer to each pair (second, first). Both displays must have the node's bits."""
+    no_parameters = displays[0, :0]
+    for node in range(len(nodes)):
+        for pair in range(len(pairs)):
+            second, first = pairs[pair, 0], pairs[pair, 1]
+            if pair == 0 or second != pairs[pair - 1, 0]:
+                if not known:
+                    for count in range(displays.shape[1]):
+                        displays[0, count] = nodes[node, second + count]
+                _set_chances(address, no_parameters, displays, second if known else 0)
+            chances[node, 2 * pair], chances[node, 2 * pair + 1] = _yes_and_no(nodes[node, first:], displays)
+
+
+@kernel
+def set_choices(packed: Packed, run: int, work: Workspace) -> None:
+    """Set the probability of each row's answer, without guessing."""
+    start, task = packed.runs[run, FIRST_ROW], packed.choices[packed.runs[run, CONDITION]]
+    odds = 1.0 if task[BIAS_SLOT] == NO_SLOT else math.exp(work.parameters[task[BIAS_SLOT]])
+    for place in range(len(task) - FIRST_OWN_SLOT):
+        work.own_parameters[place] = work.parameters[task[FIRST_OWN_SLOT + place]]
+    displays, duration, other_duration = work.displays, packed.durations[run, 0], packed.durations[run, 1]
+    first = second = -1
+    yes = no = 0.0
+    set_corners(packed, duration, work)
+    for row in range(start, packed.runs[run + 1, FIRST_ROW]):
+        if packed.details[row, SECOND] != second and not packed.has_pairs:
+            first, second = -1, packed.details[row, SECOND]
+            if not packed.known_standard:
+                set_corners(packed, other_duration, work)
+                set_display(packed, work, other_duration, second, displays[0])
+                set_corners(packed, duration, work)
+            _set_chances(task[CHANCES_ADDRESS], work.own_parameters, displays, second if packed.known_standard else 0)
+        if packed.outcome[row] != first:
+            first = packed.outcome[row]
+            if packed.has_pairs:
+                yes = interpolate(packed.table, work, first)
+                no = interpolate(packed.table, work, first + 1)
+            else:
+                set_display(packed, work, duration, first, displays[0])
+                yes, no = _yes_and_no(displays[0], displays)
+        given = no if packed.details[row, IS_NO] else yes * odds
+        work.rows[row - start] = given / (yes * odds + no)

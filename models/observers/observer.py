@@ -1,0 +1,129 @@
+"""The record that describes an observer: what it takes, what it can do, and what is reported of it."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from ..kernels.compiling import kernel
+from ..parameters import GUESSING, Parameter
+from .scene_solver import Scene
+
+# Each parameter's natural values, by name.
+type Values = dict[str, np.ndarray]
+
+
+class Predictions(NamedTuple):
+    """An observer's probabilities for one numerosity, on a grid."""
+
+    spreads: np.ndarray
+    alphas: np.ndarray
+    bits: np.ndarray
+    values: np.ndarray  # along (spread, alpha, bits, outcome): the counts 1..cells, then the table's events
+
+
+class ScenePredictions(Protocol):
+    """A source of the scene model's predictions, such as the cache."""
+
+    def __call__(self, scene: Scene, numerosities: Sequence[int]) -> Iterator[Predictions]: ...
+
+    def __hash__(self) -> int: ...
+
+
+@dataclass(frozen=True)
+class Tabulated:
+    """Probabilities that are interpolated on a grid of capacity and up to two parameters.
+
+    `capacity(parameters, duration)` gives the bits. Every node of an axis is a multiple of its step.
+    """
+
+    capacity: Callable[..., float]
+    predictions: Callable[[ScenePredictions, Scene, Sequence[int]], Iterator[Predictions]]
+    bits_step: float = 0.1
+    alpha_axis: Parameter | None = None
+    spread_axis: Parameter | None = None
+    events: tuple[str, ...] = ()  # what it gives the probabilities of, besides counts
+
+
+class Measure(NamedTuple):
+    """Something that is reported of a participant."""
+
+    name: str
+    description: str
+    is_whole: bool = False  # whether it jumps between whole numbers
+    ceiling: int | None = None  # the value that means "this or more"
+
+
+class Viewing(NamedTuple):
+    """The circumstances for which measures are wanted."""
+
+    duration: float
+    largest_display: int
+    scene: Scene
+    source: ScenePredictions
+
+
+class Seen(NamedTuple):
+    """What each participant was shown."""
+
+    shortest: np.ndarray
+    longest: np.ndarray
+    numerosities: list[np.ndarray]
+
+
+CAPACITY_MEASURE = Measure("bits", "capacity at this exposure, in bits")
+
+
+@dataclass(frozen=True)
+class Observer:
+    """A model of one participant's percepts. Guessing, tasks, populations and inference are added elsewhere.
+
+    Give either `table`, or `mass(parameters, numerosity, duration, lower, upper)`: the probability that the percept
+    lies between `lower` and `upper`, which may be infinite. `parameters` holds natural values in the order listed
+    here, and the function is compiled by numba.
+    """
+
+    name: str
+    description: str
+    citation: str
+    parameters: tuple[Parameter, ...]
+    mass: Callable[..., float] | None = None
+    table: Tabulated | None = None
+    needs_durations: bool = False
+    with_one_duration: "Observer | None" = None  # what is fitted when there are not several durations
+    has_cells: bool = False  # whether it sees a grid, whose size then gives its parameters their meaning
+    largest_count: int | None = None  # of its prior, where that is not the number of cells
+    derived: Callable[[Values, Viewing], dict[Measure, np.ndarray]] | None = None  # further measures to report
+    cautions: Callable[[Values, Seen, Scene], dict[str, np.ndarray]] | None = None  # each with the draws that it fits
+    methods: Callable[[Scene], str] | None = None  # what the methods paragraph adds to the description
+
+    def __post_init__(self) -> None:
+        names = [parameter.name for parameter in (*self.parameters, GUESSING)]
+        if (self.mass is None) == (self.table is None):
+            raise ValueError(f"Observer {self.name!r} needs either `mass` or `table`.")
+        if len(set(names)) < len(names):
+            raise ValueError(f"The parameters of {self.name!r} need distinct names, other than {GUESSING.name}.")
+
+    def capacity(self, values: Any, duration: Any) -> Any:
+        """The bits of a tabulated observer, from arrays of any kind by name."""
+        assert self.table
+        return self.table.capacity([values[parameter.name] for parameter in self.parameters], duration)
+
+    def measures(self, values: Values, viewing: Viewing) -> dict[Measure, np.ndarray]:
+        """What follows from the parameters."""
+        found = self.derived(values, viewing) if self.derived else {}
+        if self.table and self.needs_durations:
+            found[CAPACITY_MEASURE] = self.capacity(values, viewing.duration)
+        return found
+
+
+@kernel
+def normal_mass(mean: float, sd: float, lower: float, upper: float) -> float:
+    """P(lower < Normal(mean, sd) <= upper), accurate far into both tails."""
+    scale = math.sqrt(0.5) / sd
+    low, high = (lower - mean) * scale, (upper - mean) * scale
+    if low > 0:
+        return 0.5 * (math.erfc(low) - math.erfc(high))
+    return 0.5 * (math.erfc(-high) - math.erfc(-low))

@@ -1,0 +1,1 @@
+"""The tasks, one a file. Reading imports them, so they import nothing that compiles."""

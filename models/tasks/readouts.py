@@ -1,0 +1,81 @@
+"""The ways in which a task reads its answer off an observer."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from ..parameters import Parameter
+
+if TYPE_CHECKING:
+    from ..observers.observer import Observer
+
+
+class Assumptions(NamedTuple):
+    """What an analysis takes to be true of the experiment."""
+
+    cells: int
+    largest_count: int  # of the observer's prior over counts
+    prior_exponent: float
+    guess: str
+    responses: tuple[int, ...]  # the counts that could be reported; none for any
+    known_standard: bool
+
+    @property
+    def reportable_counts(self) -> np.ndarray:
+        """An answer above the grid counts as its top value."""
+        return np.unique(np.minimum(self.responses or np.arange(1, self.cells + 1), self.cells))
+
+
+class Ranges(NamedTuple):
+    """Each answer is given when the percept lies in its range. `edges` gives the rising bounds between the answers."""
+
+    edges: Callable[[Assumptions], np.ndarray]
+
+    def suits(self, observer: "Observer") -> bool:
+        return True
+
+
+class Events(NamedTuple):
+    """The answer is 1 with the probability that the observer gives to an event, which the trial's `column` names."""
+
+    column: str
+    names: tuple[str, ...]
+
+    def suits(self, observer: "Observer") -> bool:
+        return observer.table is not None and set(self.names) <= set(observer.table.events)
+
+
+class Choice(NamedTuple):
+    """One of two answers, after the observer has estimated two displays independently.
+
+    `chances(parameters, cells, second, yes, no)` is compiled by numba. `second[i]` is the probability that the second
+    display is seen as i + 1 items. For each i below `cells`, it sets `yes[i]` and `no[i]`: the chance of the answer 1,
+    and of the other, if the first display is seen as i + 1. `parameters` holds the natural values of the task's.
+
+    `bias` is added to the log-odds of the answer 1.
+    """
+
+    chances: Callable[..., None]
+    bias: Parameter | None = None
+
+    def suits(self, observer: "Observer") -> bool:
+        return True
+
+
+type Readout = Ranges | Events | Choice
+
+
+def midpoints_between(answers: np.ndarray) -> np.ndarray:
+    return (answers[1:] + answers[:-1]) / 2
+
+
+def shares_of_counts(lower: np.ndarray, upper: np.ndarray, largest: int) -> np.ndarray:
+    """How much of each count 1..largest goes to each range. A count on an edge is split."""
+    counts = np.arange(1, largest + 1)[:, None]
+    return (np.sign(counts - lower) + np.sign(upper - counts)) / 2
+
+
+def open_ended(edges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The lower and upper bounds of the ranges that these edges divide."""
+    return np.r_[-np.inf, edges], np.r_[edges, np.inf]

@@ -1,0 +1,967 @@
+# Written by `make api` from the records of options. Edit those, not this.
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Literal, overload
+
+from numpy.typing import ArrayLike
+from pandas import DataFrame
+from xarray import Dataset
+
+from numerosity.models.observers.observer import Observer as Observer
+from numerosity.models.observers.observer import normal_mass as normal_mass
+from numerosity.models.parameters import Parameter as Parameter
+from numerosity.models.tasks.readouts import Choice as Choice
+from numerosity.models.tasks.readouts import Ranges as Ranges
+from numerosity.models.tasks.task import DefaultDesign as DefaultDesign
+from numerosity.models.tasks.task import Fault as Fault
+from numerosity.models.tasks.task import Plot as Plot
+from numerosity.models.tasks.task import Task as Task
+from numerosity.models.tasks.task import TaskColumn as TaskColumn
+
+from .analyses.check import Check
+from .analyses.compare.ranking import Comparison
+from .analyses.enumeration.latent import Function
+from .analyses.enumeration.result import ClmResult as ClmResult
+from .analyses.mle.aic import MleResult
+from .analyses.studies.calibration import Calibration
+from .analyses.studies.recovery import Recovery
+from .inference.blocked.step import BlockedMetropolis as BlockedMetropolis
+from .reading.reader import Data
+from .registry.own import register as register
+from .results.fit import Fit as Fit
+from .results.fit import load as load
+from .support.errors import ConvergenceWarning as ConvergenceWarning
+from .support.errors import InputError as InputError
+from .support.version import __version__ as __version__
+
+__all__ = [
+    "BlockedMetropolis",
+    "Choice",
+    "ClmResult",
+    "ConvergenceWarning",
+    "DefaultDesign",
+    "Fault",
+    "Fit",
+    "InputError",
+    "Observer",
+    "Parameter",
+    "Plot",
+    "Ranges",
+    "Task",
+    "TaskColumn",
+    "calibrate",
+    "check",
+    "clm",
+    "compare",
+    "design",
+    "discrimination_curves",
+    "enumeration_accuracy",
+    "fit",
+    "list_models",
+    "load",
+    "mle",
+    "normal_mass",
+    "place",
+    "precompute",
+    "predict",
+    "psychophysics",
+    "recover",
+    "register",
+    "report",
+    "reproduce",
+    "response_distribution",
+    "simulate",
+    "simulate_enumeration",
+]
+
+def check(
+    data: Data,
+    *,
+    cells: int | None = None,
+    responses: int | str | Iterable[int] = (),
+    column: Mapping[str, str | float] | str | Sequence[str] = {},
+    set: Mapping[str, str | float] | str | Sequence[str] = {},
+    keep: str | Sequence[str] = (),
+    no_header: bool = False,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    one_trial_per: str | Sequence[str] | None = None,
+    rows_are_trials: bool = False,
+    allow_missing: bool = False,
+    exclude: Literal["none", "published", "auto"] = "none",
+    by: str | None = None,
+    task: str | Path | Task | Sequence[str | Path | Task] = (),
+) -> Check:
+    """Read trials, from a DataFrame or paths, as every command would, and say how they were understood.
+
+    Args:
+        cells: The number of cells in the grid: 49 unless given, and at most 400.
+        responses: The answers that were possible, such as 1-9 or 10,20,30.
+        column: Which of your columns holds one of ours, as in numerosity=n_dots.
+        set: One value for all trials, as in duration_ms=150.
+        keep: Use only the rows that pass a test, such as block=main or 'numerosity<=15'.
+        no_header: The files have no header, so their columns are called 1, 2, and so on.
+        sheet: The sheet of a workbook that holds the trials, or `all`.
+        encoding: The text encoding of the files, such as cp1251, if names look wrong.
+        one_trial_per: Rows that agree in these columns are one trial.
+        rows_are_trials: Every row is a trial, even where rows seem to repeat one.
+        allow_missing: Go on although over 5% of trials have no response.
+        exclude: Apply the paper's exclusions and winsorizing; `auto` does so only for the authors' own files.
+        by: Make a separate analysis for each value of this column.
+        task: A file that defines a task of your own.
+    """
+
+@overload
+def fit(
+    data: Data | None = None,
+    out: str | Path | None = None,
+    *,
+    model: str | Path | Observer = "scene",
+    cells: int | None = None,
+    loss: Literal["proportion", "absolute"] = "proportion",
+    prior_exponent: float = 2.0,
+    responses: int | str | Iterable[int] = (),
+    guess: Literal["prior", "uniform"] = "prior",
+    known_standard: bool = False,
+    fix: Mapping[str, float] | str | Sequence[str] = {},
+    guess_by_duration: bool = False,
+    effect: str | Sequence[str] = (),
+    prior: Mapping[str, str | float] | str | Sequence[str] = {},
+    seed: int = 1,
+    sampler: Literal["blocked", "nuts", "metropolis"] = "blocked",
+    budget: int | None = None,
+    settings: str | Path | None = None,
+    report: bool = True,
+    column: Mapping[str, str | float] | str | Sequence[str] = {},
+    set: Mapping[str, str | float] | str | Sequence[str] = {},
+    keep: str | Sequence[str] = (),
+    no_header: bool = False,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    one_trial_per: str | Sequence[str] | None = None,
+    rows_are_trials: bool = False,
+    allow_missing: bool = False,
+    exclude: Literal["none", "published", "auto"] = "none",
+    by: None = None,
+    task: str | Path | Task | Sequence[str | Path | Task] = (),
+) -> Fit:
+    """Fit a hierarchical model to trials, and return a `Fit`.
+
+    `data` is a DataFrame or paths, which a settings file can name instead. With `out`, the results are written to that
+    folder. With `by`, a dict holds one `Fit` for each value. A fit that does not converge is returned with a
+    ConvergenceWarning.
+
+    Args:
+        model: A name from `numerosity models`, or a file with your own observer.
+        cells: The number of cells in the grid: 49 unless given, and at most 400.
+        loss: Whether the scene model's loss counts the proportions of errors or their numbers.
+        prior_exponent: A count c has a prior proportional to c^-exponent.
+        responses: The answers that were possible, such as 1-9 or 10,20,30.
+        guess: Whether guessed estimates come from the prior over counts, or fall evenly on the possible answers.
+        known_standard: Take the second display, numerosity_2, as known exactly.
+        fix: Hold a parameter at a value in natural units, as in alpha=0.5.
+        guess_by_duration: Let the rate of guessing depend on exposure.
+        effect: Predict a parameter from your columns, as in 'a ~ load + group + age'.
+        prior: Change a prior, as in 'mu_a=Normal(30, 10)'.
+        seed: The same seed, data and versions give the same results on one computer.
+        sampler: How to draw from the posterior: `nuts` is a slow cross-check, and `metropolis` the paper's recipe.
+        budget: The most steps that a chain may take. Unless given, it is 300,000 for blocked, 3,000 for nuts,
+            50,000 for metropolis.
+        settings: Read options from this file. Those given here win.
+        report: Whether to write report.html beside the results.
+        column: Which of your columns holds one of ours, as in numerosity=n_dots.
+        set: One value for all trials, as in duration_ms=150.
+        keep: Use only the rows that pass a test, such as block=main or 'numerosity<=15'.
+        no_header: The files have no header, so their columns are called 1, 2, and so on.
+        sheet: The sheet of a workbook that holds the trials, or `all`.
+        encoding: The text encoding of the files, such as cp1251, if names look wrong.
+        one_trial_per: Rows that agree in these columns are one trial.
+        rows_are_trials: Every row is a trial, even where rows seem to repeat one.
+        allow_missing: Go on although over 5% of trials have no response.
+        exclude: Apply the paper's exclusions and winsorizing; `auto` does so only for the authors' own files.
+        by: Make a separate analysis for each value of this column.
+        task: A file that defines a task of your own.
+    """
+
+@overload
+def fit(
+    data: Data | None = None,
+    out: str | Path | None = None,
+    *,
+    model: str | Path | Observer = "scene",
+    cells: int | None = None,
+    loss: Literal["proportion", "absolute"] = "proportion",
+    prior_exponent: float = 2.0,
+    responses: int | str | Iterable[int] = (),
+    guess: Literal["prior", "uniform"] = "prior",
+    known_standard: bool = False,
+    fix: Mapping[str, float] | str | Sequence[str] = {},
+    guess_by_duration: bool = False,
+    effect: str | Sequence[str] = (),
+    prior: Mapping[str, str | float] | str | Sequence[str] = {},
+    seed: int = 1,
+    sampler: Literal["blocked", "nuts", "metropolis"] = "blocked",
+    budget: int | None = None,
+    settings: str | Path | None = None,
+    report: bool = True,
+    column: Mapping[str, str | float] | str | Sequence[str] = {},
+    set: Mapping[str, str | float] | str | Sequence[str] = {},
+    keep: str | Sequence[str] = (),
+    no_header: bool = False,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    one_trial_per: str | Sequence[str] | None = None,
+    rows_are_trials: bool = False,
+    allow_missing: bool = False,
+    exclude: Literal["none", "published", "auto"] = "none",
+    by: str,
+    task: str | Path | Task | Sequence[str | Path | Task] = (),
+) -> dict[str, Fit]:
+    """Fit a hierarchical model to trials, and return a `Fit`.
+
+    `data` is a DataFrame or paths, which a settings file can name instead. With `out`, the results are written to that
+    folder. With `by`, a dict holds one `Fit` for each value. A fit that does not converge is returned with a
+    ConvergenceWarning.
+
+    Args:
+        model: A name from `numerosity models`, or a file with your own observer.
+        cells: The number of cells in the grid: 49 unless given, and at most 400.
+        loss: Whether the scene model's loss counts the proportions of errors or their numbers.
+        prior_exponent: A count c has a prior proportional to c^-exponent.
+        responses: The answers that were possible, such as 1-9 or 10,20,30.
+        guess: Whether guessed estimates come from the prior over counts, or fall evenly on the possible answers.
+        known_standard: Take the second display, numerosity_2, as known exactly.
+        fix: Hold a parameter at a value in natural units, as in alpha=0.5.
+        guess_by_duration: Let the rate of guessing depend on exposure.
+        effect: Predict a parameter from your columns, as in 'a ~ load + group + age'.
+        prior: Change a prior, as in 'mu_a=Normal(30, 10)'.
+        seed: The same seed, data and versions give the same results on one computer.
+        sampler: How to draw from the posterior: `nuts` is a slow cross-check, and `metropolis` the paper's recipe.
+        budget: The most steps that a chain may take. Unless given, it is 300,000 for blocked, 3,000 for nuts,
+            50,000 for metropolis.
+        settings: Read options from this file. Those given here win.
+        report: Whether to write report.html beside the results.
+        column: Which of your columns holds one of ours, as in numerosity=n_dots.
+        set: One value for all trials, as in duration_ms=150.
+        keep: Use only the rows that pass a test, such as block=main or 'numerosity<=15'.
+        no_header: The files have no header, so their columns are called 1, 2, and so on.
+        sheet: The sheet of a workbook that holds the trials, or `all`.
+        encoding: The text encoding of the files, such as cp1251, if names look wrong.
+        one_trial_per: Rows that agree in these columns are one trial.
+        rows_are_trials: Every row is a trial, even where rows seem to repeat one.
+        allow_missing: Go on although over 5% of trials have no response.
+        exclude: Apply the paper's exclusions and winsorizing; `auto` does so only for the authors' own files.
+        by: Make a separate analysis for each value of this column.
+        task: A file that defines a task of your own.
+    """
+
+def report(
+    folder: str | Path,
+    *,
+    task: str | Path | Task | Sequence[str | Path | Task] = (),
+    observer: str | Path | Observer | Sequence[str | Path | Observer] = (),
+) -> Path:
+    """Write the report.html of the fit in `folder` again, from its trace.nc alone, and return its path.
+
+    Args:
+        task: A file that defines a task of your own.
+        observer: A file that defines an observer of your own.
+    """
+
+def compare(
+    fits: Iterable[Fit | str | Path] | Mapping[str, Fit | str | Path],
+    out: str | Path | None = None,
+    *,
+    task: str | Path | Task | Sequence[str | Path | Task] = (),
+    observer: str | Path | Observer | Sequence[str | Path | Observer] = (),
+) -> Comparison:
+    """Compare converged fits of the same trials by PSIS-LOO, leaving out one trial at a time.
+
+    `fits` are fits or their folders, which a dict can name. With `out`, the tables and report.html are written there.
+
+    Args:
+        task: A file that defines a task of your own.
+        observer: A file that defines an observer of your own.
+    """
+
+def place(
+    group: Fit | str | Path,
+    data: Data,
+    *,
+    seed: int = 1,
+    column: Mapping[str, str | float] | str | Sequence[str] = {},
+    set: Mapping[str, str | float] | str | Sequence[str] = {},
+    keep: str | Sequence[str] = (),
+    no_header: bool = False,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    one_trial_per: str | Sequence[str] | None = None,
+    rows_are_trials: bool = False,
+    allow_missing: bool = False,
+    exclude: Literal["none", "published", "auto"] = "none",
+    by: str | None = None,
+    task: str | Path | Task | Sequence[str | Path | Task] = (),
+    observer: str | Path | Observer | Sequence[str | Path | Observer] = (),
+) -> DataFrame:
+    """Each measure of each person in `data`, with the percentile of the group's population that it falls at.
+
+    `group` is a fit or its folder. The person is fitted alone, so the group cannot pull them towards itself.
+    Where the group's fit has effects, the peers are people with this person's own covariates.
+
+    Args:
+        seed: The same seed, data and versions give the same results on one computer.
+        column: Which of your columns holds one of ours, as in numerosity=n_dots.
+        set: One value for all trials, as in duration_ms=150.
+        keep: Use only the rows that pass a test, such as block=main or 'numerosity<=15'.
+        no_header: The files have no header, so their columns are called 1, 2, and so on.
+        sheet: The sheet of a workbook that holds the trials, or `all`.
+        encoding: The text encoding of the files, such as cp1251, if names look wrong.
+        one_trial_per: Rows that agree in these columns are one trial.
+        rows_are_trials: Every row is a trial, even where rows seem to repeat one.
+        allow_missing: Go on although over 5% of trials have no response.
+        exclude: Apply the paper's exclusions and winsorizing; `auto` does so only for the authors' own files.
+        by: Make a separate analysis for each value of this column.
+        task: A file that defines a task of your own.
+        observer: A file that defines an observer of your own.
+    """
+
+def list_models(
+    *,
+    task: str | Path | Task | Sequence[str | Path | Task] = (),
+    observer: str | Path | Observer | Sequence[str | Path | Observer] = (),
+) -> DataFrame:
+    """Each observer's name, tasks, parameters, description and source.
+
+    Args:
+        task: A file that defines a task of your own.
+        observer: A file that defines an observer of your own.
+    """
+
+def precompute(
+    numerosities: int | str | Iterable[int] = (),
+    *,
+    cells: int | None = None,
+    loss: Literal["proportion", "absolute"] = "proportion",
+    prior_exponent: float = 2.0,
+) -> list[Path]:
+    """Build the NetCDF cache where it is missing, stale or damaged, and return its files.
+
+    Args:
+        cells: The number of cells in the grid: 49 unless given, and at most 400.
+        loss: Whether the scene model's loss counts the proportions of errors or their numbers.
+        prior_exponent: A count c has a prior proportional to c^-exponent.
+        numerosities: A range or a list. Unless given, 1 to 15, as far as the grid allows.
+    """
+
+def predict(
+    bits: float,
+    alpha: float,
+    numerosities: int | str | Iterable[int] = (),
+    *,
+    cells: int | None = None,
+    loss: Literal["proportion", "absolute"] = "proportion",
+    prior_exponent: float = 2.0,
+) -> DataFrame:
+    """The scene model's exact predictions for each numerosity, without guessing.
+
+    Args:
+        bits: The information bound.
+        alpha: The weight of misses against false alarms, between 0 and 1.
+        cells: The number of cells in the grid: 49 unless given, and at most 400.
+        loss: Whether the scene model's loss counts the proportions of errors or their numbers.
+        prior_exponent: A count c has a prior proportional to c^-exponent.
+        numerosities: A range or a list. Unless given, 1 to 15, as far as the grid allows.
+    """
+
+def simulate(
+    experiment: str,
+    out: str | Path | None = None,
+    *,
+    numerosities: int | str | Iterable[int] = (),
+    durations_ms: float | str | Iterable[float] = (50, 150, 450),
+    standard: int = 8,
+    standard_ms: float | None = None,
+    within: Mapping[str, str | Sequence[str | float]] | str | Sequence[str] = {},
+    between: Mapping[str, str | Sequence[str | float]] | str | Sequence[str] = {},
+    truth: Mapping[str, float] | str | Sequence[str] = {},
+    participants: int = 100,
+    repeats: int | None = None,
+    seed: int = 1,
+    model: str | Path | Observer = "scene",
+    cells: int | None = None,
+    loss: Literal["proportion", "absolute"] = "proportion",
+    prior_exponent: float = 2.0,
+    responses: int | str | Iterable[int] = (),
+    guess: Literal["prior", "uniform"] = "prior",
+    known_standard: bool = False,
+    fix: Mapping[str, float] | str | Sequence[str] = {},
+    guess_by_duration: bool = False,
+    effect: str | Sequence[str] = (),
+    prior: Mapping[str, str | float] | str | Sequence[str] = {},
+    settings: str | Path | None = None,
+    task: str | Path | Task | Sequence[str | Path | Task] = (),
+) -> DataFrame:
+    """Simulate a published experiment or a task.
+
+    Returns tidy trials, with the true parameters as JSON in `attrs["truth"]`. With `out`, the trials are written
+    there as CSV and the true parameters beside them, as NAME.truth.json.
+
+    Args:
+        experiment: A published experiment (exp1, exp2, exp3), or a task's name.
+        numerosities: The numerosities shown. Unless given, they are the task's usual ones.
+        durations_ms: The exposures, in milliseconds.
+        standard: The number of items in the second display, where there are two.
+        standard_ms: The exposure of the second display, if it has its own.
+        within: A condition that everyone does, as in load=high,low.
+        between: Groups of participants, as in group=control,patient.
+        truth: A true value of the group, as in mu_a=30 or beta_a=-4.
+        participants: How many people take part.
+        repeats: How often each person sees each stimulus, if not the task's usual.
+        seed: The same seed, data and versions give the same results on one computer.
+        model: A name from `numerosity models`, or a file with your own observer.
+        cells: The number of cells in the grid: 49 unless given, and at most 400.
+        loss: Whether the scene model's loss counts the proportions of errors or their numbers.
+        prior_exponent: A count c has a prior proportional to c^-exponent.
+        responses: The answers that were possible, such as 1-9 or 10,20,30.
+        guess: Whether guessed estimates come from the prior over counts, or fall evenly on the possible answers.
+        known_standard: Take the second display, numerosity_2, as known exactly.
+        fix: Hold a parameter at a value in natural units, as in alpha=0.5.
+        guess_by_duration: Let the rate of guessing depend on exposure.
+        effect: Predict a parameter from your columns, as in 'a ~ load + group + age'.
+        prior: Change a prior, as in 'mu_a=Normal(30, 10)'.
+        settings: Read options from this file. Those given here win.
+        task: A file that defines a task of your own.
+    """
+
+def calibrate(
+    experiment: str,
+    out: str | Path | None = None,
+    *,
+    numerosities: int | str | Iterable[int] = (),
+    durations_ms: float | str | Iterable[float] = (50, 150, 450),
+    standard: int = 8,
+    standard_ms: float | None = None,
+    within: Mapping[str, str | Sequence[str | float]] | str | Sequence[str] = {},
+    between: Mapping[str, str | Sequence[str | float]] | str | Sequence[str] = {},
+    truth: Mapping[str, float] | str | Sequence[str] = {},
+    participants: int = 20,
+    repeats: int | None = None,
+    model: str | Path | Observer = "scene",
+    cells: int | None = None,
+    loss: Literal["proportion", "absolute"] = "proportion",
+    prior_exponent: float = 2.0,
+    responses: int | str | Iterable[int] = (),
+    guess: Literal["prior", "uniform"] = "prior",
+    known_standard: bool = False,
+    fix: Mapping[str, float] | str | Sequence[str] = {},
+    guess_by_duration: bool = False,
+    effect: str | Sequence[str] = (),
+    prior: Mapping[str, str | float] | str | Sequence[str] = {},
+    seed: int = 1,
+    sampler: Literal["blocked", "nuts", "metropolis"] = "blocked",
+    budget: int | None = None,
+    settings: str | Path | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    task: str | Path | Task | Sequence[str | Path | Task] = (),
+    fits: int = 200,
+    count_twice: bool = False,
+) -> Calibration:
+    """Check by simulation that posteriors are as wide as they should be. With `out`, the results are written there.
+
+    Args:
+        experiment: A published experiment (exp1, exp2, exp3), or a task's name.
+        numerosities: The numerosities shown. Unless given, they are the task's usual ones.
+        durations_ms: The exposures, in milliseconds.
+        standard: The number of items in the second display, where there are two.
+        standard_ms: The exposure of the second display, if it has its own.
+        within: A condition that everyone does, as in load=high,low.
+        between: Groups of participants, as in group=control,patient.
+        truth: A true value of the group, as in mu_a=30 or beta_a=-4.
+        participants: How many people each experiment has.
+        repeats: How often each person sees each stimulus, if not the task's usual.
+        model: A name from `numerosity models`, or a file with your own observer.
+        cells: The number of cells in the grid: 49 unless given, and at most 400.
+        loss: Whether the scene model's loss counts the proportions of errors or their numbers.
+        prior_exponent: A count c has a prior proportional to c^-exponent.
+        responses: The answers that were possible, such as 1-9 or 10,20,30.
+        guess: Whether guessed estimates come from the prior over counts, or fall evenly on the possible answers.
+        known_standard: Take the second display, numerosity_2, as known exactly.
+        fix: Hold a parameter at a value in natural units, as in alpha=0.5.
+        guess_by_duration: Let the rate of guessing depend on exposure.
+        effect: Predict a parameter from your columns, as in 'a ~ load + group + age'.
+        prior: Change a prior, as in 'mu_a=Normal(30, 10)'.
+        seed: The same seed, data and versions give the same results on one computer.
+        sampler: How to draw from the posterior: `nuts` is a slow cross-check, and `metropolis` the paper's recipe.
+        budget: The most steps that a chain may take. Unless given, it is 300,000 for blocked, 3,000 for nuts,
+            50,000 for metropolis.
+        settings: Read options from this file. Those given here win.
+        workers: How many local processes to use. Unless given, one for each core.
+        scheduler: Run on the Dask cluster at this address.
+        task: A file that defines a task of your own.
+        fits: How many experiments to simulate and fit.
+        count_twice: Spoil the likelihood on purpose, to see what a failure looks like.
+    """
+
+def design(
+    experiment: str,
+    out: str | Path | None = None,
+    *,
+    participants: int | str | Iterable[int] = (20,),
+    repeats: int | str | Iterable[int] = (),
+    fits: int = 50,
+    numerosities: int | str | Iterable[int] = (),
+    durations_ms: float | str | Iterable[float] = (50, 150, 450),
+    standard: int = 8,
+    standard_ms: float | None = None,
+    within: Mapping[str, str | Sequence[str | float]] | str | Sequence[str] = {},
+    between: Mapping[str, str | Sequence[str | float]] | str | Sequence[str] = {},
+    truth: Mapping[str, float] | str | Sequence[str] = {},
+    model: str | Path | Observer = "scene",
+    cells: int | None = None,
+    loss: Literal["proportion", "absolute"] = "proportion",
+    prior_exponent: float = 2.0,
+    responses: int | str | Iterable[int] = (),
+    guess: Literal["prior", "uniform"] = "prior",
+    known_standard: bool = False,
+    fix: Mapping[str, float] | str | Sequence[str] = {},
+    guess_by_duration: bool = False,
+    effect: str | Sequence[str] = (),
+    prior: Mapping[str, str | float] | str | Sequence[str] = {},
+    seed: int = 1,
+    sampler: Literal["blocked", "nuts", "metropolis"] = "blocked",
+    budget: int | None = None,
+    settings: str | Path | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    task: str | Path | Task | Sequence[str | Path | Task] = (),
+) -> DataFrame:
+    """Simulate and fit each combination of `participants` and `repeats`, `fits` times, writing to any `out`.
+
+    For each quantity, `width` is the mean width of its 95% interval and `coverage` how often that held the truth.
+    For a difference, `power` is how often the interval lay wholly on the true side of 0; where the truth is 0, it is
+    how often the interval missed 0.
+
+    Args:
+        participants: The sizes of group to try.
+        repeats: The numbers of trials of each stimulus to try, for each person.
+        fits: How many experiments to simulate at each size.
+        experiment: A published experiment (exp1, exp2, exp3), or a task's name.
+        numerosities: The numerosities shown. Unless given, they are the task's usual ones.
+        durations_ms: The exposures, in milliseconds.
+        standard: The number of items in the second display, where there are two.
+        standard_ms: The exposure of the second display, if it has its own.
+        within: A condition that everyone does, as in load=high,low.
+        between: Groups of participants, as in group=control,patient.
+        truth: A true value of the group, as in mu_a=30 or beta_a=-4.
+        model: A name from `numerosity models`, or a file with your own observer.
+        cells: The number of cells in the grid: 49 unless given, and at most 400.
+        loss: Whether the scene model's loss counts the proportions of errors or their numbers.
+        prior_exponent: A count c has a prior proportional to c^-exponent.
+        responses: The answers that were possible, such as 1-9 or 10,20,30.
+        guess: Whether guessed estimates come from the prior over counts, or fall evenly on the possible answers.
+        known_standard: Take the second display, numerosity_2, as known exactly.
+        fix: Hold a parameter at a value in natural units, as in alpha=0.5.
+        guess_by_duration: Let the rate of guessing depend on exposure.
+        effect: Predict a parameter from your columns, as in 'a ~ load + group + age'.
+        prior: Change a prior, as in 'mu_a=Normal(30, 10)'.
+        seed: The same seed, data and versions give the same results on one computer.
+        sampler: How to draw from the posterior: `nuts` is a slow cross-check, and `metropolis` the paper's recipe.
+        budget: The most steps that a chain may take. Unless given, it is 300,000 for blocked, 3,000 for nuts,
+            50,000 for metropolis.
+        settings: Read options from this file. Those given here win.
+        workers: How many local processes to use. Unless given, one for each core.
+        scheduler: Run on the Dask cluster at this address.
+        task: A file that defines a task of your own.
+    """
+
+def recover(
+    out: str | Path | None = None,
+    *,
+    seed: int = 1,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    participants: int = 200,
+    seeds: int = 5,
+) -> Recovery:
+    """Simulate people with known a, k and alpha on Experiment 3's trials, and estimate them from each task alone.
+
+    With `out`, the tables and report.html are written there.
+
+    Args:
+        seed: The same seed, data and versions give the same results on one computer.
+        workers: How many local processes to use. Unless given, one for each core.
+        scheduler: Run on the Dask cluster at this address.
+        participants: How many people to simulate for each seed.
+        seeds: How many times to repeat the study, with seeds from `seed` upwards.
+    """
+
+@overload
+def mle(
+    data: Data,
+    out: str | Path | None = None,
+    *,
+    model: str | Path | Observer | Sequence[str | Path | Observer] = (),
+    cells: int | None = None,
+    loss: Literal["proportion", "absolute"] = "proportion",
+    prior_exponent: float = 2.0,
+    responses: int | str | Iterable[int] = (),
+    guess: Literal["prior", "uniform"] = "prior",
+    known_standard: bool = False,
+    fix: Mapping[str, float] | str | Sequence[str] = {},
+    settings: str | Path | None = None,
+    column: Mapping[str, str | float] | str | Sequence[str] = {},
+    set: Mapping[str, str | float] | str | Sequence[str] = {},
+    keep: str | Sequence[str] = (),
+    no_header: bool = False,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    one_trial_per: str | Sequence[str] | None = None,
+    rows_are_trials: bool = False,
+    allow_missing: bool = False,
+    exclude: Literal["none", "published", "auto"] = "none",
+    by: None = None,
+    task: str | Path | Task | Sequence[str | Path | Task] = (),
+) -> MleResult:
+    """Fit each participant and task by maximum likelihood, compare models by AIC, and return an `MleResult`.
+
+    `data` is a DataFrame or paths. With `out`, participants.csv, aic.csv and report.html are written there. With
+    `by`, a dict holds one result for each value.
+
+    Args:
+        model: The models to compare, as names or files. The first is the reference. Unless given, the paper's.
+        cells: The number of cells in the grid: 49 unless given, and at most 400.
+        loss: Whether the scene model's loss counts the proportions of errors or their numbers.
+        prior_exponent: A count c has a prior proportional to c^-exponent.
+        responses: The answers that were possible, such as 1-9 or 10,20,30.
+        guess: Whether guessed estimates come from the prior over counts, or fall evenly on the possible answers.
+        known_standard: Take the second display, numerosity_2, as known exactly.
+        fix: Hold a parameter at a value in natural units, as in alpha=0.5.
+        settings: Read options from this file. Those given here win.
+        column: Which of your columns holds one of ours, as in numerosity=n_dots.
+        set: One value for all trials, as in duration_ms=150.
+        keep: Use only the rows that pass a test, such as block=main or 'numerosity<=15'.
+        no_header: The files have no header, so their columns are called 1, 2, and so on.
+        sheet: The sheet of a workbook that holds the trials, or `all`.
+        encoding: The text encoding of the files, such as cp1251, if names look wrong.
+        one_trial_per: Rows that agree in these columns are one trial.
+        rows_are_trials: Every row is a trial, even where rows seem to repeat one.
+        allow_missing: Go on although over 5% of trials have no response.
+        exclude: Apply the paper's exclusions and winsorizing; `auto` does so only for the authors' own files.
+        by: Make a separate analysis for each value of this column.
+        task: A file that defines a task of your own.
+    """
+
+@overload
+def mle(
+    data: Data,
+    out: str | Path | None = None,
+    *,
+    model: str | Path | Observer | Sequence[str | Path | Observer] = (),
+    cells: int | None = None,
+    loss: Literal["proportion", "absolute"] = "proportion",
+    prior_exponent: float = 2.0,
+    responses: int | str | Iterable[int] = (),
+    guess: Literal["prior", "uniform"] = "prior",
+    known_standard: bool = False,
+    fix: Mapping[str, float] | str | Sequence[str] = {},
+    settings: str | Path | None = None,
+    column: Mapping[str, str | float] | str | Sequence[str] = {},
+    set: Mapping[str, str | float] | str | Sequence[str] = {},
+    keep: str | Sequence[str] = (),
+    no_header: bool = False,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    one_trial_per: str | Sequence[str] | None = None,
+    rows_are_trials: bool = False,
+    allow_missing: bool = False,
+    exclude: Literal["none", "published", "auto"] = "none",
+    by: str,
+    task: str | Path | Task | Sequence[str | Path | Task] = (),
+) -> dict[str, MleResult]:
+    """Fit each participant and task by maximum likelihood, compare models by AIC, and return an `MleResult`.
+
+    `data` is a DataFrame or paths. With `out`, participants.csv, aic.csv and report.html are written there. With
+    `by`, a dict holds one result for each value.
+
+    Args:
+        model: The models to compare, as names or files. The first is the reference. Unless given, the paper's.
+        cells: The number of cells in the grid: 49 unless given, and at most 400.
+        loss: Whether the scene model's loss counts the proportions of errors or their numbers.
+        prior_exponent: A count c has a prior proportional to c^-exponent.
+        responses: The answers that were possible, such as 1-9 or 10,20,30.
+        guess: Whether guessed estimates come from the prior over counts, or fall evenly on the possible answers.
+        known_standard: Take the second display, numerosity_2, as known exactly.
+        fix: Hold a parameter at a value in natural units, as in alpha=0.5.
+        settings: Read options from this file. Those given here win.
+        column: Which of your columns holds one of ours, as in numerosity=n_dots.
+        set: One value for all trials, as in duration_ms=150.
+        keep: Use only the rows that pass a test, such as block=main or 'numerosity<=15'.
+        no_header: The files have no header, so their columns are called 1, 2, and so on.
+        sheet: The sheet of a workbook that holds the trials, or `all`.
+        encoding: The text encoding of the files, such as cp1251, if names look wrong.
+        one_trial_per: Rows that agree in these columns are one trial.
+        rows_are_trials: Every row is a trial, even where rows seem to repeat one.
+        allow_missing: Go on although over 5% of trials have no response.
+        exclude: Apply the paper's exclusions and winsorizing; `auto` does so only for the authors' own files.
+        by: Make a separate analysis for each value of this column.
+        task: A file that defines a task of your own.
+    """
+
+def reproduce(
+    out: str | Path | None = None,
+    *,
+    data: Data | Sequence[Data] | None = (),
+    column: Mapping[str, str | float] | str | Sequence[str] = {},
+    set: Mapping[str, str | float] | str | Sequence[str] = {},
+    keep: str | Sequence[str] = (),
+    no_header: bool = False,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    one_trial_per: str | Sequence[str] | None = None,
+    rows_are_trials: bool = False,
+    allow_missing: bool = False,
+    exclude: Literal["none", "published", "auto"] = "auto",
+    by: str | None = None,
+) -> DataFrame:
+    """Return the paper's published values beside ours. With `out`, also redraw its figures and write report.html.
+
+    `data` lists a file, folder or DataFrame for any of the three experiments, from which the rows that need trials
+    are computed.
+
+    Args:
+        column: Which of your columns holds one of ours, as in numerosity=n_dots.
+        set: One value for all trials, as in duration_ms=150.
+        keep: Use only the rows that pass a test, such as block=main or 'numerosity<=15'.
+        no_header: The files have no header, so their columns are called 1, 2, and so on.
+        sheet: The sheet of a workbook that holds the trials, or `all`.
+        encoding: The text encoding of the files, such as cp1251, if names look wrong.
+        one_trial_per: Rows that agree in these columns are one trial.
+        rows_are_trials: Every row is a trial, even where rows seem to repeat one.
+        allow_missing: Go on although over 5% of trials have no response.
+        exclude: Apply the paper's exclusions and winsorizing; `auto` does so only for the authors' own files.
+        by: Make a separate analysis for each value of this column.
+    """
+
+def discrimination_curves(
+    fit: Fit | None = None,
+    *,
+    model: str | Path | Observer = "scene",
+    cells: int | None = None,
+    loss: Literal["proportion", "absolute"] = "proportion",
+    prior_exponent: float = 2.0,
+    responses: int | str | Iterable[int] = (),
+    guess: Literal["prior", "uniform"] = "prior",
+    known_standard: bool = False,
+    numerosities: int | str | Iterable[int] = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
+    durations_ms: float | str | Iterable[float] = (),
+    level: Literal["group", "participant"] = "group",
+    draws: int = 200,
+    standards: int | str | Iterable[int] = (8,),
+    standard_ms: float | None = None,
+    **parameters: ArrayLike,
+) -> Dataset:
+    """How a model compares a first display of each numerosity with a second, the standard.
+
+    The result holds `p_first`, of choosing the first as the larger, and `p_correct`, which is missing for equal
+    displays. A tie between estimates is a coin toss. `bias` is 0 unless given or fitted. Parameters are named
+    as in `psychophysics`.
+
+    Args:
+        model: A name from `numerosity models`, or a file with your own observer.
+        cells: The number of cells in the grid: 49 unless given, and at most 400.
+        loss: Whether the scene model's loss counts the proportions of errors or their numbers.
+        prior_exponent: A count c has a prior proportional to c^-exponent.
+        responses: The answers that were possible, such as 1-9 or 10,20,30.
+        guess: Whether guessed estimates come from the prior over counts, or fall evenly on the possible answers.
+        known_standard: Take the second display, numerosity_2, as known exactly.
+        numerosities: The numerosities to predict for.
+        durations_ms: The exposures. Unless given, those of the fit or of the paper.
+        level: With a fit, whose curves: a person with the group's mean parameters, or each participant.
+        draws: With a fit, about how many of its draws to use.
+        standards: The numerosities of the second display.
+        standard_ms: The exposure of the second display, if it has its own.
+    """
+
+def psychophysics(
+    fit: Fit | None = None,
+    *,
+    model: str | Path | Observer = "scene",
+    cells: int | None = None,
+    loss: Literal["proportion", "absolute"] = "proportion",
+    prior_exponent: float = 2.0,
+    responses: int | str | Iterable[int] = (),
+    guess: Literal["prior", "uniform"] = "prior",
+    known_standard: bool = False,
+    numerosities: int | str | Iterable[int] = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
+    durations_ms: float | str | Iterable[float] = (),
+    level: Literal["group", "participant"] = "group",
+    draws: int = 200,
+    **parameters: ArrayLike,
+) -> Dataset:
+    """What a model predicts for each numerosity, for given parameters or for the draws of a fit.
+
+    Without a fit, name the parameters, as in `psychophysics(bits=[16, 24], alpha=0.3)`; a list becomes a dimension.
+    `pg` is 0 unless given.
+
+    With a fit, a named parameter replaces the fitted one, so `pg=0` removes guessing.
+
+    The result holds `p_response`, `mean_estimate`, `estimate_bias`, `sd`, `cv` and `p_exact`. The scene models add
+    `p_appear`, `p_disappear` and, without guessing, `subitizing_range`, `subitizing_limit` and `acuity`: the mean
+    cv of the numerosities asked for that are above the range. Given parameters of the scene model, without `pg` or
+    `responses`, are solved exactly and add `miss_rate` and `false_alarm_rate`; the rest is interpolated, as in fits.
+
+    Args:
+        model: A name from `numerosity models`, or a file with your own observer.
+        cells: The number of cells in the grid: 49 unless given, and at most 400.
+        loss: Whether the scene model's loss counts the proportions of errors or their numbers.
+        prior_exponent: A count c has a prior proportional to c^-exponent.
+        responses: The answers that were possible, such as 1-9 or 10,20,30.
+        guess: Whether guessed estimates come from the prior over counts, or fall evenly on the possible answers.
+        known_standard: Take the second display, numerosity_2, as known exactly.
+        numerosities: The numerosities to predict for.
+        durations_ms: The exposures. Unless given, those of the fit or of the paper.
+        level: With a fit, whose curves: a person with the group's mean parameters, or each participant.
+        draws: With a fit, about how many of its draws to use.
+    """
+
+@overload
+def clm(
+    data: Data,
+    out: str | Path | None = None,
+    *,
+    responses: int | str | Iterable[int] = (),
+    thresholds: Literal["fixed", "equidistant", "flexible"] = "fixed",
+    numerosities: int | str | Iterable[int] = (),
+    pool: str | Sequence[str] = (),
+    seed: int = 0,
+    column: Mapping[str, str | float] | str | Sequence[str] = {},
+    set: Mapping[str, str | float] | str | Sequence[str] = {},
+    keep: str | Sequence[str] = (),
+    no_header: bool = False,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    one_trial_per: str | Sequence[str] | None = None,
+    rows_are_trials: bool = False,
+    allow_missing: bool = False,
+    exclude: Literal["none", "published", "auto"] = "none",
+    by: None = None,
+) -> ClmResult:
+    """Estimate perceived numerosity with a cumulative link model, and test for one process or several.
+
+    `data` is a DataFrame or paths. With `out`, percepts.csv, clm.json and report.html are written there.
+    With `by`, the result is a dictionary with one entry for each value of that column.
+
+    Args:
+        responses: The answers that were possible, such as 1-9 or 10,20,30.
+        thresholds: Where one answer gives way to the next; `fixed` is midway. The test is the same for all.
+        numerosities: Test only these numerosities. All are still estimated.
+        pool: Ignore the differences between these. Pooling people who differ gives false alarms.
+        seed: The seed of the p-value's random draws.
+        column: Which of your columns holds one of ours, as in numerosity=n_dots.
+        set: One value for all trials, as in duration_ms=150.
+        keep: Use only the rows that pass a test, such as block=main or 'numerosity<=15'.
+        no_header: The files have no header, so their columns are called 1, 2, and so on.
+        sheet: The sheet of a workbook that holds the trials, or `all`.
+        encoding: The text encoding of the files, such as cp1251, if names look wrong.
+        one_trial_per: Rows that agree in these columns are one trial.
+        rows_are_trials: Every row is a trial, even where rows seem to repeat one.
+        allow_missing: Go on although over 5% of trials have no response.
+        exclude: Apply the paper's exclusions and winsorizing; `auto` does so only for the authors' own files.
+        by: Make a separate analysis for each value of this column.
+    """
+
+@overload
+def clm(
+    data: Data,
+    out: str | Path | None = None,
+    *,
+    responses: int | str | Iterable[int] = (),
+    thresholds: Literal["fixed", "equidistant", "flexible"] = "fixed",
+    numerosities: int | str | Iterable[int] = (),
+    pool: str | Sequence[str] = (),
+    seed: int = 0,
+    column: Mapping[str, str | float] | str | Sequence[str] = {},
+    set: Mapping[str, str | float] | str | Sequence[str] = {},
+    keep: str | Sequence[str] = (),
+    no_header: bool = False,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    one_trial_per: str | Sequence[str] | None = None,
+    rows_are_trials: bool = False,
+    allow_missing: bool = False,
+    exclude: Literal["none", "published", "auto"] = "none",
+    by: str,
+) -> dict[str, ClmResult]:
+    """Estimate perceived numerosity with a cumulative link model, and test for one process or several.
+
+    `data` is a DataFrame or paths. With `out`, percepts.csv, clm.json and report.html are written there.
+    With `by`, the result is a dictionary with one entry for each value of that column.
+
+    Args:
+        responses: The answers that were possible, such as 1-9 or 10,20,30.
+        thresholds: Where one answer gives way to the next; `fixed` is midway. The test is the same for all.
+        numerosities: Test only these numerosities. All are still estimated.
+        pool: Ignore the differences between these. Pooling people who differ gives false alarms.
+        seed: The seed of the p-value's random draws.
+        column: Which of your columns holds one of ours, as in numerosity=n_dots.
+        set: One value for all trials, as in duration_ms=150.
+        keep: Use only the rows that pass a test, such as block=main or 'numerosity<=15'.
+        no_header: The files have no header, so their columns are called 1, 2, and so on.
+        sheet: The sheet of a workbook that holds the trials, or `all`.
+        encoding: The text encoding of the files, such as cp1251, if names look wrong.
+        one_trial_per: Rows that agree in these columns are one trial.
+        rows_are_trials: Every row is a trial, even where rows seem to repeat one.
+        allow_missing: Go on although over 5% of trials have no response.
+        exclude: Apply the paper's exclusions and winsorizing; `auto` does so only for the authors' own files.
+        by: Make a separate analysis for each value of this column.
+    """
+
+def enumeration_accuracy(
+    numerosities: int | str | Iterable[int], mean: Function, variance: Function, *, open_ended: bool = True
+) -> DataFrame:
+    """The probability of the right answer to each numerosity, when the percept is normal.
+
+    `mean` and `variance` are functions of an array of numerosities, or their values.
+
+    Args:
+        numerosities: The numerosities shown, as a range (1-12) or a list.
+        open_ended: Whether the outer answers take all percepts beyond them. False gives the source's formula as it
+            stands.
+    """
+
+def response_distribution(
+    numerosities: int | str | Iterable[int],
+    mean: Function,
+    variance: Function,
+    *,
+    open_ended: bool = True,
+    highest: int | None = None,
+) -> DataFrame:
+    """The probability of each answer from 1 to `highest` (the largest numerosity), over equally many trials of each.
+
+    `mean` and `variance` are as for `enumeration_accuracy`. Open-ended, the last row is "`highest` or more" and the
+    rows sum to 1.
+
+    Args:
+        numerosities: The numerosities shown, as a range (1-12) or a list.
+        open_ended: Whether the outer answers take all percepts beyond them. False gives the source's formula as it
+            stands.
+        highest: The highest answer. Unless given, the largest numerosity.
+    """
+
+def simulate_enumeration(
+    numerosities: int | str | Iterable[int],
+    *processes: tuple[Function, Function],
+    trials: int = 100,
+    reading: Literal["larger-percept", "larger-mean"] = "larger-percept",
+    seed: int = 0,
+) -> DataFrame:
+    """Simulate `trials` answers to each numerosity from one or more processes, each a (mean, variance) pair.
+
+    Args:
+        numerosities: The numerosities shown, as a range (1-12) or a list.
+        trials: How many answers to simulate for each numerosity.
+        reading: Whether the answer follows the largest percept, or that of the process with the largest mean.
+        seed: The same seed gives the same answers.
+    """

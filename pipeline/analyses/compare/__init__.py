@@ -1,0 +1,1 @@
+"""`compare`: which of several fits best predicts trials that it has not seen."""

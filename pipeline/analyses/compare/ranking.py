@@ -1,0 +1,79 @@
+"""The tables of a comparison."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+HIGH_PARETO_K = 0.7
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """`table` ranks the models, best first. `elpd_diff` is a model's elpd less the best's, and `dse` its error."""
+
+    table: pd.DataFrame
+    by_participant: pd.DataFrame
+    by_numerosity: pd.DataFrame
+    simulated: bool
+
+    def __repr__(self) -> str:
+        return "SIMULATED trials\n" * self.simulated + self.table.to_string(index=False)
+
+    @property
+    def pareto_advice(self) -> str:
+        worst = self.table.loc[self.table["high_pareto_k"].idxmax()]
+        if not worst["high_pareto_k"]:
+            return f"No trial has a Pareto k above {HIGH_PARETO_K}, so the leave-one-out estimates are reliable."
+        return (
+            f"Up to {worst['high_pareto_k']:,} trials ({worst['model']}) have a Pareto k above {HIGH_PARETO_K}. Such a "
+            "trial alone moves its participant's estimates, typically as a rare slip on a small display, so the "
+            "score for leaving it out is uncertain and probably too kind. elpd_diff_reliable leaves out every trial "
+            "that is doubtful for any model: trust the ranking where it agrees with elpd_diff."
+        )
+
+
+def rank(scores: dict[str, pd.DataFrame], trials: pd.DataFrame, simulated: bool) -> Comparison:
+    """From each model's leave-one-out scores of the same trials."""
+    elpd = pd.DataFrame({name: score["elpd"] for name, score in scores.items()})
+    elpd = elpd[elpd.sum().sort_values(ascending=False, kind="stable").index]
+    return Comparison(
+        table=_ranking(elpd, scores, trials["participant"]),
+        by_participant=_by(elpd, trials[["participant"]]),
+        by_numerosity=_by(elpd, trials[["task", "numerosity"]]),
+        simulated=simulated,
+    )
+
+
+def _standard_error(values: pd.DataFrame) -> pd.Series:
+    return values.std(ddof=1) * np.sqrt(len(values))
+
+
+def _ranking(elpd: pd.DataFrame, scores: dict[str, pd.DataFrame], participant: pd.Series) -> pd.DataFrame:
+    differences = elpd.sub(elpd.iloc[:, 0], axis=0)
+    doubtful = pd.DataFrame({name: ~(scores[name]["pareto_k"] <= HIGH_PARETO_K) for name in elpd})
+    columns = {
+        "elpd": elpd.sum(),
+        "elpd_diff": differences.sum(),
+        "dse": _standard_error(differences),
+        "se": _standard_error(elpd),
+        "dse_participants": _standard_error(differences.groupby(participant).sum()),
+        "p_loo": pd.Series({name: scores[name]["p_loo"].sum() for name in elpd}),
+        "high_pareto_k": doubtful.sum(),
+        "elpd_diff_reliable": differences[~doubtful.any(axis=1)].sum(),
+    }
+    return pd.DataFrame(columns).rename_axis("model").reset_index().assign(trials=len(elpd), unit="trial")
+
+
+def _by(elpd: pd.DataFrame, keys: pd.DataFrame) -> pd.DataFrame:
+    """Each model's score in each part of the trials, against the model that is best overall."""
+    tables = []
+    for name in elpd:
+        parts = keys.assign(model=name, elpd=elpd[name], difference=elpd[name] - elpd.iloc[:, 0]).groupby(
+            [*keys, "model"]
+        )
+        table = parts.agg(
+            trials=("elpd", "size"), elpd=("elpd", "sum"), elpd_diff=("difference", "sum"), dse=("difference", "std")
+        )
+        tables.append(table.assign(dse=table["dse"] * np.sqrt(table["trials"])).reset_index())
+    return pd.concat(tables, ignore_index=True)

@@ -1,0 +1,104 @@
+"""`compare`: which of several fits best predicts trials that it has not seen."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...registry.options import OwnCode
+from ...results.fit import Fit, converged_fit
+from ...results.leave_one_out import leave_one_out
+from ...simulation.replies import draw_answers, observed_answers, one_row_a_trial
+from ...support.errors import InputError
+from ...support.messages import progress, say
+from ...support.outputs import results_folder_if_named, write_csv
+from ...support.signatures import takes_options
+from .ranking import Comparison, rank
+
+_FILES = ("comparison.csv", "by_participant.csv", "by_numerosity.csv", "report.html")
+
+
+@takes_options()
+def compare(
+    fits: Iterable[Fit | str | Path] | Mapping[str, Fit | str | Path],
+    out: str | Path | None = None,
+    *,
+    options: OwnCode,
+) -> Comparison:
+    """Compare converged fits of the same trials by PSIS-LOO, leaving out one trial at a time.
+
+    `fits` are fits or their folders, which a dict can name. With `out`, the tables and report.html are written there.
+    """
+    loaded = _named(fits)
+    top = _shared_top(loaded)
+    trials, orders = _aligned(loaded, top)
+    simulated = any(fit.simulated for fit in loaded.values())
+    with results_folder_if_named(out, "compare", _FILES) as folder:
+        scores, predictions = {}, {}
+        for name in loaded:
+            # Each fit's table can take hundreds of megabytes, so only one is held at a time.
+            fit = loaded[name].apart()
+            with progress(f"Scoring {name}"):
+                rows = np.repeat(np.arange(len(fit.trials.table)), fit.trials.table["count"])[orders[name]]
+                scores[name] = leave_one_out(fit, top).iloc[rows].reset_index(drop=True)
+                if folder:
+                    predictions[name] = _replicates(fit, top)[:, orders[name]]
+        result = rank(scores, trials, simulated)
+        say(f"The unit is one trial, of {len(trials):,}. {result.pareto_advice}")
+        if folder:
+            from .page import write_comparison_page
+
+            for file, table in zip(_FILES, (result.table, result.by_participant, result.by_numerosity), strict=False):
+                write_csv(table, folder / file, simulated=simulated)
+            write_comparison_page(result, trials.assign(answer=observed_answers(trials)), predictions, folder)
+    return result
+
+
+def _named(fits: Any) -> dict[str, Fit]:
+    """Fits by their models' names, or by their folders where those repeat."""
+    sources = list(fits.values() if isinstance(fits, Mapping) else [fits] if isinstance(fits, str | Path) else fits)
+    if len(sources) < 2:
+        raise InputError("Name at least two fits to compare.")
+    loaded = [converged_fit(source) for source in sources]
+    models = [fit.run["model"] for fit in loaded]
+    folders = ["" if isinstance(source, Fit) else Path(source).resolve().name for source in sources]
+    numbered = [f"{model} ({place})" for place, model in enumerate(models, start=1)]
+    choices = [list(fits)] if isinstance(fits, Mapping) else [models, folders, numbered]
+    return dict(zip(next(names for names in choices if len(set(names) - {""}) == len(loaded)), loaded, strict=True))
+
+
+def _shared_top(fits: dict[str, Fit]) -> int:
+    """The highest answer that every fit tells apart from those below it."""
+    top = min(fit.settings.model.grid for fit in fits.values())
+    answers = {tuple(np.unique(np.minimum(fit.problem.assumptions.reportable_counts, top))) for fit in fits.values()}
+    if len(answers) > 1 and any(fit.trials.table["response"].notna().any() for fit in fits.values()):
+        raise InputError("These fits allow different answers (--responses), so their scores do not compare.")
+    if any((fit.trials.table["response"] > top).any() for fit in fits.values()):
+        say(f"The grids differ, so answers from {top} up are scored as one category.")
+    return top
+
+
+def _aligned(fits: dict[str, Fit], top: int) -> tuple[pd.DataFrame, dict[str, np.ndarray]]:
+    """The trials that all fits share, and the order that puts each fit's own like them."""
+    orders: dict[str, np.ndarray] = {}
+    shared = pd.DataFrame()
+    for name, fit in fits.items():
+        columns = [column for column in fit.trials.standard_columns if column != "count"]
+        table = one_row_a_trial(fit.trials.table)[columns]
+        table = table.assign(response=table["response"].clip(upper=top)).sort_values(columns, kind="stable")
+        orders[name], table = table.index.to_numpy(), table.reset_index(drop=True)
+        if len(shared) and not table.equals(shared):
+            raise InputError(
+                f"{next(iter(fits))} and {name} are fits of different trials ({len(shared):,} and {len(table):,}), "
+                "so their scores do not compare. Fit both to the same files with the same reading options."
+            )
+        shared = table
+    return shared, orders
+
+
+def _replicates(fit: Fit, top: int) -> np.ndarray:
+    table = one_row_a_trial(fit.trials.table)
+    thetas = fit.some_thetas(max(10, min(200, 2_000_000 // len(table))))
+    return np.minimum(draw_answers(fit.problem, table, thetas, np.random.default_rng(fit.run["seed"])), top)

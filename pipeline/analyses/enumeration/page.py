@@ -1,0 +1,112 @@
+"""report.html for `clm`."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from numerosity.models.enumeration.analysis import Analysis
+from numerosity.models.enumeration.one_process import DRAWS, LEVEL
+
+from ...support.page import Page, interval, number, write_page
+from . import figures, sentences, tables
+from .result import ClmResult
+
+_FAULTS = {1: "falls", 2: "grows steeper"}
+_COLUMNS = {
+    "numerosity": "Shown",
+    "trials": "Trials",
+    "interval": "Perceived [95% interval]",
+    "sd": "Spread (SD)",
+    "one_process": "Best single process",
+    "domain": "Domain",
+    "accuracy": "Accuracy",
+    "predicted_accuracy": "Predicted accuracy",
+}
+
+
+def write_clm_page(result: ClmResult, folder: Path) -> None:
+    with write_page(folder, "Perceived numerosity: one process or several?", simulated=result.simulated) as page:
+        page.verdict(*result.verdict, tone="plain" if result.converged else "bad")
+        page.items(dict.fromkeys([*map(sentences.scope, result.curves.values()), *result.notes]))
+        _percepts(page, result)
+        for (duration, analysis), table in zip(result.curves.items(), result.percepts_by_duration, strict=True):
+            if len(result.curves) > 1:
+                page.heading(f"At {sentences.duration_name(duration)}")
+                page.verdict(sentences.headline(analysis), sentences.explanation(analysis))
+            _curve(page, analysis, table)
+        _checks(page, result)
+        _method(page, result)
+
+
+def _percepts(page: Page, result: ClmResult) -> None:
+    page.heading("Perceived numerosity")
+    page.figure(
+        "percepts",
+        figures.percept_figure(result, as_error=False),
+        "The mean percept of each numerosity, with its 95% interval. The dotted line is accurate perception.",
+    )
+    page.figure(
+        "percept_errors",
+        figures.percept_figure(result, as_error=True),
+        "The same with the actual numerosity subtracted. One process can be straight or bend down, but never up.",
+    )
+
+
+def _curve(page: Page, analysis: Analysis, table: pd.DataFrame) -> None:
+    intervals = [
+        f"between {lower:g} and {upper:g}" if pd.isna(perceived) else interval(perceived, lower, upper)
+        for perceived, lower, upper in table[["perceived", "lower", "upper"]].to_numpy()
+    ]
+    shown = table.assign(interval=intervals)[list(_COLUMNS)].rename(columns=_COLUMNS)
+    page.table(shown, "The estimates; percepts.csv has them in full", folded=len(table) > 20)
+    if analysis.differences:
+        faults = [
+            {
+                "Numerosities": sentences.listed(each.numerosities),
+                "The curve": _FAULTS.get(each.order, "changes its bend the wrong way"),
+                "Order": each.order,
+                "Difference": each.estimate,
+                "Standard error": each.se,
+            }
+            for each in analysis.differences
+        ]
+        page.table(
+            pd.DataFrame(faults),
+            "The differences most at fault. Under one process, those of odd order are positive and those of even order "
+            "negative. They are picked from many, so they show where the fault lies and are no further tests.",
+        )
+    elif analysis.verdict and analysis.verdict.several:
+        page.text("No single difference stands out: the departure from one process is spread over the curve.")
+    if analysis.strays.any():
+        strays = tables.stray_table(analysis).set_axis(["Shown", "Answer", "Trials"], axis=1)
+        page.table(strays, "The stray answers", folded=True)
+
+
+def _checks(page: Page, result: ClmResult) -> None:
+    page.heading("Does the model describe the answers?")
+    page.text(
+        "The predictions are the cumulative link model's. Where it gives bounds only, it mostly matches the answers "
+        "exactly, which is no sign of a good model. The distributions leave out stray answers."
+    )
+    page.figure("accuracy", figures.accuracy_figure(result), "Observed and predicted accuracy.")
+    page.figure("responses", figures.overall_figure(result), "Observed and predicted answers, over all numerosities.")
+    place = f", at {sentences.duration_name(result.strongest)}" if len(result.curves) > 1 else ""
+    page.figure(
+        "responses_by_numerosity",
+        figures.distribution_figure(result.curves[result.strongest]),
+        f"The share of each answer to single numerosities{place}: observed (bars) and predicted (line).",
+    )
+
+
+def _method(page: Page, result: ClmResult) -> None:
+    thresholds = result.curves[result.strongest].all_answers.thresholds
+    page.heading("Method")
+    page.text(
+        f"Perceived numerosity is the location of a probit cumulative link model with {thresholds} thresholds and a "
+        f"location and scale for each numerosity (log-likelihood {result.log_likelihood:,.2f}), after Cate, Modeling "
+        "Visual Enumeration Using Cumulative Link Regression. One process is a curve whose derivative is completely "
+        f"monotonic. A score test compares the best such curve with the answers, at level {LEVEL}, using "
+        f"{number(DRAWS)} random draws. It fits a rate of lapses, and is made with and without fitted likings for "
+        "even numbers and multiples of 5 and 10; the larger p-value counts. It does not depend on the choice of "
+        "thresholds. The p-values of several durations are adjusted by Holm's method."
+    )

@@ -1,0 +1,99 @@
+"""`fit`, as a short list of stages."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ..problem.intake import read_for_model
+from ..problem.problem import Problem
+from ..problem.settings import Settings
+from ..reading.reader import Data
+from ..reading.trials import Trials
+from ..registry.options import OwnCode
+from ..results.fit import Fit, load
+from ..results.fitting import sample_posterior
+from ..results.writing import write_results
+from ..simulation.truth import find_truth
+from ..support.errors import warn_unconverged
+from ..support.messages import progress, say
+from ..support.outputs import results_folder, results_folder_if_named
+from ..support.signatures import takes_options
+from .options import FitOptions
+from .separately import for_each_group
+
+_SIMULATED = "SIMULATED DATA: a model produced these trials, so the results say nothing about people."
+
+
+_FILES = ("trace.nc", "summary.csv", "participants.csv", "run.json", "settings.toml", "report.html")
+
+
+@takes_options()
+def fit(data: Data | None = None, out: str | Path | None = None, *, options: FitOptions) -> Fit | dict[str, Fit]:
+    """Fit a hierarchical model to trials, and return a `Fit`.
+
+    `data` is a DataFrame or paths, which a settings file can name instead. With `out`, the results are written to that
+    folder. With `by`, a dict holds one `Fit` for each value. A fit that does not converge is returned with a
+    ConvergenceWarning.
+    """
+    settings = Settings.among(options)
+    trials = read_for_model(data, settings)
+
+    def run(trials: Trials, out: Path | None) -> Fit:
+        problem = Problem.of(trials, settings.model)
+        say(_announcement(problem))
+        with results_folder_if_named(out, "fit", _FILES) as folder:
+            result = sample_posterior(problem, settings, truth=find_truth(data, problem))
+            if out and folder:
+                write_results(result, folder)
+                repeat = settings.as_toml(_files(data, settings), out)
+                (folder / "settings.toml").write_text(repeat, encoding="utf-8")
+                if options.report:
+                    _write_page(result, folder)
+        if result.converged:
+            say(result.verdict)
+        else:
+            warn_unconverged(result.verdict)
+        if out:
+            say(f"Open {out / 'report.html'}" if options.report else f"The results are in {out}")
+        return result
+
+    if trials.simulated:
+        say(_SIMULATED)
+    return for_each_group(trials, out, run) if settings.data.by else run(trials, None if out is None else Path(out))
+
+
+def _files(data: Any, settings: Settings) -> Sequence[str | Path]:
+    """The paths that were given, of which trials in memory have none."""
+    if isinstance(data, pd.DataFrame | Trials):
+        return []
+    return [data] if isinstance(data, str | Path) else data or settings.files
+
+
+def _announcement(problem: Problem) -> str:
+    trials, people = problem.trials, len(problem.population.participants)
+    return (
+        f"Fitting the {problem.observer.name} model to {trials.n_trials:,} trials of {' and '.join(trials.tasks)} "
+        f"from {people:,} participant{'s' * (people != 1)}."
+    )
+
+
+@takes_options()
+def report(folder: str | Path, *, options: OwnCode) -> Path:
+    """Write the report.html of the fit in `folder` again, from its trace.nc alone, and return its path."""
+    path = Path(folder)
+    folder = path.parent if path.name == "trace.nc" else path
+    with results_folder(folder, "fit", [], add=True) as staging:
+        _write_page(load(folder), staging)
+    say(f"Open {folder / 'report.html'}")
+    return folder / "report.html"
+
+
+def _write_page(result: Fit, folder: Path) -> None:
+    with progress("Writing the report"):
+        # matplotlib is slow to import.
+        from ..reports.fit_page import write_fit_page
+        from .experiment_3.section import add_published_analyses
+
+        write_fit_page(result, folder, add_published_analyses)

@@ -1,0 +1,1 @@
+"""`mle`: maximum likelihood for each participant, and comparisons by AIC."""

@@ -1,0 +1,102 @@
+"""`design`: how precise an experiment of a given size will be, and how often it will find an effect."""
+
+from itertools import product
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ...problem.problem import Problem
+from ...problem.settings import Settings
+from ...results import quantities
+from ...simulation.designs import assumed_group, planned_problem
+from ...simulation.options import DesignOptions
+from ...support.messages import say
+from ...support.outputs import results_folder_if_named, write_csv, write_json
+from ...support.signatures import takes_options
+from ..options import PlanningOptions
+from .replicates import limit_fits, simulate_and_fit
+from .runner import run_jobs
+
+
+class _Plan(NamedTuple):
+    designs: list[DesignOptions]
+    settings: Settings
+
+
+@takes_options("experiment")
+def design(out: str | Path | None = None, *, options: PlanningOptions) -> pd.DataFrame:
+    """Simulate and fit each combination of `participants` and `repeats`, `fits` times, writing to any `out`.
+
+    For each quantity, `width` is the mean width of its 95% interval and `coverage` how often that held the truth.
+    For a difference, `power` is how often the interval lay wholly on the true side of 0; where the truth is 0, it is
+    how often the interval missed 0.
+    """
+    fits, sizes = options.fits, sorted(set(options.participants))
+    repeats: list[int | None] = [*sorted(set(options.repeats))] or [None]
+    limit_fits(fits * len(sizes) * len(repeats))
+    designs = [options.part(DesignOptions, participants=n, repeats=each) for n, each in product(sizes, repeats)]
+    plan = _Plan(designs, Settings.among(options))
+    for one in designs:
+        problem = planned_problem(one, plan.settings.model)
+        variables = quantities.group_variables(problem, assumed_group(problem, one))
+    with results_folder_if_named(out, "design", ("design.csv", "run.json", "report.html")) as folder:
+        count = fits * len(plan.designs)
+        found = run_jobs(f"Fitting {count} simulated experiments", _intervals, plan, count, options)
+        table = _tabulate(pd.DataFrame([row for rows in found for row in rows]))
+        if (table["converged"] < 1).any():
+            say("Some fits did not converge. They are counted, and the column `converged` gives the share that did.")
+        if folder:
+            from .design_page import write_design_page
+
+            write_csv(table, folder / "design.csv")
+            described = [one.model_dump() for one in designs]
+            write_json(
+                {"simulated": True, "designs": described, "settings": plan.settings.as_dict()}, folder / "run.json"
+            )
+            effects = [name for name, variable in variables.items() if variable.is_difference]
+            write_design_page(table, designs[0], effects, folder)
+    return table
+
+
+def _quantities(problem: Problem, group: np.ndarray) -> quantities.Quantities:
+    """What the study follows."""
+    named = quantities.group_in_natural_units(problem, group) | quantities.contrasts(problem, group)
+    named |= quantities.group_variables(problem, group)
+    return {name: quantity for name, quantity in named.items() if not quantity.measure.is_whole}
+
+
+def _intervals(plan: _Plan, index: int) -> list[dict[str, Any]]:
+    one = plan.designs[index % len(plan.designs)]
+    group = assumed_group(planned_problem(one, plan.settings.model), one)
+    fit = simulate_and_fit(one, plan.settings, group, index)[0]
+    named = _quantities(fit.problem, np.vstack([group, *fit.group]))
+    size = {"participants": one.participants, "trials_each": fit.run["trials"] // one.participants}
+    rows = []
+    for name, quantity in named.items():
+        values = quantity.draws
+        truth, (lower, upper) = values[0], np.quantile(values[1:], [0.025, 0.975])
+        found = (lower > 0 and truth >= 0) or (upper < 0 and truth <= 0)
+        outcome = {
+            "truth": truth,
+            "estimate": values[1:].mean(),
+            "width": upper - lower,
+            "coverage": lower <= truth <= upper,
+        }
+        rows.append(
+            size
+            | {"parameter": name}
+            | outcome
+            | {"power": float(found) if quantity.is_difference else None, "converged": fit.converged}
+        )
+    return rows
+
+
+def _tabulate(rows: pd.DataFrame) -> pd.DataFrame:
+    groups = rows.astype({"power": float}).groupby(["participants", "trials_each", "parameter"], sort=False)
+    table = groups.mean().assign(fits=groups.size()).reset_index()
+    # Agresti and Coull's error, which is not 0 when every fit agrees.
+    adjusted = (table["power"] * table["fits"] + 2) / (table["fits"] + 4)
+    table.insert(list(table).index("power") + 1, "power_se", np.sqrt(adjusted * (1 - adjusted) / (table["fits"] + 4)))
+    return table.assign(simulated=True)

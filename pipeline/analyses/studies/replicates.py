@@ -1,0 +1,35 @@
+"""One simulated experiment, read and fitted as a real one would be."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...problem.intake import read_for_model
+from ...problem.problem import Problem
+from ...problem.settings import Settings
+from ...results.fit import Fit
+from ...results.fitting import sample_posterior
+from ...simulation.designs import planned_problem
+from ...simulation.options import DesignOptions
+from ...simulation.replies import as_file, simulate_trials
+from ...support.errors import InputError
+
+_MOST_FITS = 100_000
+
+
+def limit_fits(count: int) -> None:
+    if not 1 <= count <= _MOST_FITS:
+        raise InputError(f"A study can have from 1 to {_MOST_FITS:,} fits, not {count:,}.")
+
+
+def simulate_and_fit(
+    design: DesignOptions, settings: Settings, group: np.ndarray, index: int, *, copies: int = 1
+) -> tuple[Fit, np.ndarray, np.random.Generator]:
+    """The fit, the true theta, and the replicate's random stream. Each trial is entered `copies` times."""
+    rng = np.random.default_rng([settings.sampler.seed, index])
+    planned = planned_problem(design, settings.model)
+    theta = planned.population.draw(group, rng)
+    table = as_file(simulate_trials(planned, theta, rng)).assign(count=copies)
+    settings = replace(settings, sampler=settings.sampler.model_copy(update={"seed": int(rng.integers(2**62))}))
+    problem = Problem.of(read_for_model(table, settings), settings.model)
+    return sample_posterior(problem, settings, in_study=True), theta, rng

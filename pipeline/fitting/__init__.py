@@ -1,1 +1,0 @@
-"""`fit`: from trials to a saved, summarised posterior."""

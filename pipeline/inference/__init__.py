@@ -1,0 +1,1 @@
+"""The PyMC model, the samplers, when to stop them, and maximum likelihood."""

@@ -1,0 +1,1 @@
+"""The default sampler: blocked Metropolis moves of participants and of their group."""

@@ -1,0 +1,153 @@
+"""Running the blocked step's chains on threads, in growing rounds, until they converge or the budget ends."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from numerosity.models.population import Draws
+
+from ...problem.options import DEFAULT_BUDGETS
+from ...support.messages import progress
+from ..convergence import CHAINS, LIMITS, Sample, Summary, diagnose, passes
+from ..hierarchy import Hierarchy
+from .state import Tuning
+from .step import WARM_UP_WINDOWS, BlockedMetropolis
+from .warm_up import excess_autocorrelation, retune, with_ridges
+
+DRAWS = 1000
+_PAPER_CHAINS, _PAPER_BURN_IN, _PAPER_THINNING = 2, 0.2, 10
+_READAPTING = 100
+_ROWS_BETWEEN_CHECKS = 1_000_000
+
+
+class Chains:
+    """One step object a chain. The draws depend on the seed alone, never on the number of cores."""
+
+    def __init__(self, model: Hierarchy, count: int, seed: int, cores: int) -> None:
+        streams = np.random.default_rng(seed).spawn(count)
+        self.steps = [BlockedMetropolis(model=model, rng=stream) for stream in streams]
+        self.cores, self.rows = cores, len(model.answers.likelihood.weights)
+        self.sweeps, self.seconds = 0, 0.0
+        with progress("Preparing the sampler (the first run compiles it)"):
+            for step in self.steps:
+                step.compile()
+
+    def advance(self, draws: int, thinning: int, report: Callable[[str], None]) -> Draws:
+        stop = threading.Event()
+        at_once = max(1, _ROWS_BETWEEN_CHECKS // (self.rows * thinning))
+        kept = Draws(*(np.empty((len(self.steps), draws, *part.shape[1:])) for part in self.steps[0].advance(0)))
+        done = [0] * len(self.steps)
+
+        def run(chain: int) -> None:
+            while done[chain] < draws and not stop.is_set():
+                some = self.steps[chain].advance(min(at_once, draws - done[chain]), thinning)
+                for whole, part in zip(kept, some, strict=True):
+                    whole[chain, done[chain] : done[chain] + len(part)] = part
+                done[chain] += len(some.group)
+                report(f"{self.sweeps + sum(done) * thinning // len(done):,} sweeps a chain")
+
+        with self._timed(), ThreadPoolExecutor(self.cores) as pool:
+            try:
+                list(pool.map(run, range(len(self.steps))))
+            finally:
+                stop.set()
+        self.sweeps += draws * thinning
+        return kept
+
+    def warm_up(self, sweeps: int, report: Callable[[str], None]) -> None:
+        for number, share in enumerate(WARM_UP_WINDOWS, start=1):
+            length = max(4, sweeps * share // sum(WARM_UP_WINDOWS))
+            thinning = 1 + length // 500
+            window = self.advance(length // thinning, thinning, report)
+            with self._timed():
+                self._adopt(retune(self.steps[0].tuning, window, thinning, is_last=number == len(WARM_UP_WINDOWS)))
+        self._set_adapting(False)
+
+    def warm_up_again(self, window: Draws, thinning: int, report: Callable[[str], None]) -> None:
+        """Learn from a long run that will be discarded."""
+        with self._timed():
+            tuning = retune(self.steps[0].tuning, window, thinning, is_last=True)
+            self._adopt(with_ridges(tuning, window, thinning, self.steps[0].population))
+        self._set_adapting(True)
+        self.advance(1, _READAPTING, report)
+        self._set_adapting(False)
+
+    def _adopt(self, tuning: Tuning) -> None:
+        for step in self.steps:
+            step.tuning = tuning
+
+    def _set_adapting(self, adapting: bool) -> None:
+        for step in self.steps:
+            step.tune = adapting
+
+    @contextmanager
+    def _timed(self) -> Iterator[None]:
+        started = time.perf_counter()
+        yield
+        self.seconds += time.perf_counter() - started
+
+    def details(self, draws: Draws, thinning: int) -> dict[str, Any]:
+        chains, kept = draws.group.shape[:2]
+        warm_up = self.sweeps - kept * thinning
+        return {
+            "chains": chains,
+            "warm_up": warm_up,
+            "draws": kept,
+            "thinning": thinning,
+            "sampling_seconds": self.seconds,
+        }
+
+
+def sample_blocked(
+    model: Hierarchy, summarise: Callable[[Draws], Summary], seed: int, budget: int, cores: int
+) -> Sample:
+    limits = LIMITS["blocked"]
+    chains = Chains(model, CHAINS, seed, cores)
+    with progress("Sampling") as report:
+        chains.warm_up(min(sum(WARM_UP_WINDOWS), budget // 2), report)
+        thinning = 2
+        draws = chains.advance(min(DRAWS, (budget - chains.sweeps) // thinning), thinning, report)
+        while True:
+            left = budget - chains.sweeps
+            slowest = diagnose(_slowest(draws))
+            if left < DRAWS * thinning or passes(slowest, limits.group_r_hat, limits.ess).all():
+                report("checking convergence")
+                summary = summarise(draws)
+                if left < DRAWS * thinning or summary.failures(limits).empty:
+                    return Sample(draws, summary, chains.details(draws, thinning))
+            if left >= 2 * DRAWS * thinning + _READAPTING and not passes(slowest, 1.02, limits.ess / 2).all():
+                # Far from the goal, these draws serve better as a longer warm-up.
+                chains.warm_up_again(draws, thinning, report)
+                draws = chains.advance(DRAWS, 2 * thinning, report)
+            else:
+                more = chains.advance(DRAWS // 2, 2 * thinning, report)
+                draws = Draws(*(np.concatenate([old[:, 1::2], new], 1) for old, new in zip(draws, more, strict=True)))
+            thinning *= 2
+
+
+def sample_as_published(
+    model: Hierarchy, summarise: Callable[[Draws], Summary], seed: int, budget: int, cores: int
+) -> Sample:
+    """The paper's schedule: 2 chains of 50,000 steps, a fifth of them burn-in, keeping every 10th."""
+    chains, burn_in = Chains(model, _PAPER_CHAINS, seed, cores), round(budget * _PAPER_BURN_IN)
+    thinning = _PAPER_THINNING * max(1, budget // DEFAULT_BUDGETS["metropolis"])
+    with progress("Sampling") as report:
+        chains.warm_up(burn_in - burn_in % 100, report)
+        if burn_in > chains.sweeps:
+            chains.advance(1, burn_in - chains.sweeps, report)
+        draws = chains.advance(max(4, (budget - burn_in) // thinning), thinning, report)
+    return Sample(draws, summarise(draws), chains.details(draws, thinning))
+
+
+def _slowest(draws: Draws, count: int = 12) -> np.ndarray:
+    """The few coordinates that are likeliest to fail, since checking them all takes as long as a round."""
+    candidates = []
+    for part in (draws.group, *np.moveaxis(draws.theta, 2, 0)):
+        candidates.append(part[..., np.argsort(excess_autocorrelation(part))[-count:]])
+    values = np.concatenate(candidates, axis=-1)
+    return values[..., np.argsort(excess_autocorrelation(values))[-count:]]

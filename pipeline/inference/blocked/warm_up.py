@@ -1,0 +1,138 @@
+"""Learning the blocked sampler's proposals from a window of warm-up draws."""
+
+import numpy as np
+
+from numerosity.models.population import Draws, Population
+
+from .ridges import curvature, fit_ridges
+from .state import Scales, Tuning
+from .sweeps import MOST_BLOCK_RATE
+
+_ARCHIVE = 128
+_RIDGE_SLOWNESS, _LEAST_CURVATURE = 25, 0.08
+_MOST_ROUNDS = 200
+_MOST_FITTED_DRAWS = 600
+_TARGET_SWEEPS_PER_DRAW = 3
+_PARTICIPANTS_AT_ONCE = 200
+
+
+def first_tuning(population: Population, rng: np.random.Generator) -> Tuning:
+    """Proposals that know nothing of the trials."""
+    size, people, betas = len(population.columns), len(population.participants), len(population.coefficients)
+    typical = population.typical_group()
+    spreads = np.array([column.parameter.typical[1] for column in population.columns])
+    widths = np.r_[spreads[population.column_of_coefficient], spreads / 2, np.full(len(population.pairs), 0.3)]
+    # The whole group moves at once; each coordinate also moves alone, as the funnels of small sigmas need.
+    ranges = [(0, population.group_size), *((place, place + 1) for place in range(population.group_size))]
+    blocks = np.array(ranges if population.has_group else [], np.int64).reshape(-1, 2)
+    return Tuning(
+        precision=np.zeros((size, size, people)),
+        shift=np.zeros((size, people)),
+        archive=rng.standard_normal((_ARCHIVE, size, people)) * spreads[:, None] / 2,
+        ridges=fit_ridges(np.zeros((1, size, people)), []),
+        by_effort=np.arange(people),
+        round_sizes=np.full(4, people),
+        blocks=blocks,
+        block_rate=np.r_[3, np.where(np.arange(population.group_size) < betas, 0.06, 0.25)][: len(blocks)],
+        centre=typical,
+        factor=np.tile(np.diag(widths[: population.group_size]), (len(blocks), 1, 1)),
+    )
+
+
+def first_scales(population: Population) -> Scales:
+    people, places = len(population.participants), population.group_size
+    ridge = np.full((len(population.columns), 2), 0.2)
+    return Scales(np.full(people, 0.5), np.full(places, 2 / np.sqrt(people)), np.full(places + 1, 0.2), ridge)
+
+
+def retune(tuning: Tuning, chains: Draws, thinning: int = 1, *, is_last: bool) -> Tuning:
+    """Fit proposals to a window of draws along (chain, draw), and after the last window share out the effort."""
+    stride = 1 + chains.group[..., 0].size // (_MOST_FITTED_DRAWS + 1)
+    window = Draws(*(np.concatenate(values[:, ::stride]) for values in chains))
+    precision, shift = np.empty_like(tuning.precision), np.empty_like(tuning.shift)
+    for start in range(0, shift.shape[1], _PARTICIPANTS_AT_ONCE):
+        some = slice(start, start + _PARTICIPANTS_AT_ONCE)
+        precision[..., some], shift[..., some] = _fit_surrogates(
+            window.theta[..., some], window.log_likelihood[:, some]
+        )
+    factor = np.zeros_like(tuning.factor)
+    for block, (start, stop) in enumerate(tuning.blocks):
+        covariance = np.atleast_2d(np.cov(window.group[:, start:stop].T))
+        # A little of the last estimate keeps a block that hardly moved from freezing.
+        last = (tuning.factor[block, start:stop] ** 2).sum(axis=1)
+        factor[block, start:stop, start:stop] = np.linalg.cholesky(
+            covariance + 0.01 * np.diag(np.diag(covariance) + last)
+        )
+    tuning = tuning._replace(
+        precision=precision,
+        shift=shift,
+        archive=window.theta[np.linspace(0, len(window.theta) - 1, _ARCHIVE).astype(int)],
+        centre=window.group.mean(axis=0),
+        factor=factor,
+    )
+    return _share_effort(tuning, chains, thinning) if is_last else tuning
+
+
+def with_ridges(tuning: Tuning, chains: Draws, thinning: int, population: Population) -> Tuning:
+    """Where a sigma mixes slowly because participants lie along curves, add moves that follow the curves."""
+    if not population.has_group:
+        return tuning
+    theta, slowness = np.concatenate(chains.theta), thinning * excess_autocorrelation(chains.group)
+    slow = np.flatnonzero(slowness[len(population.coefficients) :][: len(population.columns)] > _RIDGE_SLOWNESS)
+    curved = {column: curvature(theta, column) for column in {*slow, *tuning.ridges.columns}}
+    columns = [column for column in curved if curved[column] > max(_LEAST_CURVATURE, max(curved.values()) / 2)]
+    if not columns:
+        return tuning._replace(ridges=fit_ridges(theta, []))
+    sizes = np.pad(tuning.round_sizes, (0, max(0, 4 - len(tuning.round_sizes))))
+    sizes[:4] = len(population.participants)
+    return tuning._replace(
+        ridges=fit_ridges(theta, columns), round_sizes=sizes, block_rate=tuning.block_rate.clip(max=1)
+    )
+
+
+def _fit_surrogates(theta: np.ndarray, log_likelihood: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Regress each participant's log-likelihood on a quadratic in theta, and make it concave."""
+    theta = theta.transpose(2, 0, 1)
+    size = theta.shape[2]
+    mean, sd = theta.mean(axis=1), theta.std(axis=1) + 1e-6
+    scores = (theta - mean[:, None]) / sd[:, None]
+    rows, columns = np.tril_indices(size)
+    features = np.concatenate([scores, scores[..., rows] * scores[..., columns]], axis=2)
+    features -= features.mean(axis=1, keepdims=True)
+    transposed = features.transpose(0, 2, 1)
+    gram = transposed @ features + 0.05 * np.eye(features.shape[2])
+    fitted = np.linalg.solve(gram, transposed @ (log_likelihood - log_likelihood.mean(axis=0)).T[..., None])[..., 0]
+    curvature = np.zeros((len(theta), size, size))
+    curvature[:, rows, columns] = -fitted[:, size:]
+    values, vectors = np.linalg.eigh(curvature + curvature.transpose(0, 2, 1))
+    precision = (vectors * np.maximum(values, 0)[:, None]) @ vectors.transpose(0, 2, 1) / (sd[:, None] * sd[..., None])
+    shift = fitted[:, :size] / sd + (precision @ mean[..., None])[..., 0]
+    return precision.transpose(1, 2, 0), shift.T
+
+
+def _share_effort(tuning: Tuning, chains: Draws, thinning: int) -> Tuning:
+    """Give more updates to the participants and the parts of the group that mix slowly."""
+    updates = np.zeros(len(tuning.by_effort))
+    for size in tuning.round_sizes:
+        updates[tuning.by_effort[:size]] += 1
+    group = (1 + thinning * excess_autocorrelation(chains.group)) / _TARGET_SWEEPS_PER_DRAW
+    slowness = np.array([np.mean(group[start:stop] ** 2) ** 0.5 for start, stop in tuning.blocks])
+    # Participants inherit the group's autocorrelation, and more updates of their own would not remove it.
+    target = _TARGET_SWEEPS_PER_DRAW * np.clip(slowness[0] if len(slowness) else 1, 1, 2)
+    excess = np.array([excess_autocorrelation(column) for column in np.moveaxis(chains.theta, 2, 0)]).max(axis=0)
+    rounds = np.clip(np.round(updates * (1 + thinning * excess) / (2 * target)), 1, _MOST_ROUNDS)
+    rounds = np.ceil(rounds * min(1, (_MOST_ROUNDS + 6 * len(rounds)) / rounds.sum()))
+    return tuning._replace(
+        by_effort=np.argsort(-rounds, kind="stable"),
+        round_sizes=np.array([(rounds > turn).sum() for turn in range(max(int(rounds.max()), 2))]),
+        block_rate=np.clip(tuning.block_rate * slowness, 0.04, MOST_BLOCK_RATE),
+    )
+
+
+def excess_autocorrelation(values: np.ndarray) -> np.ndarray:
+    """The autocorrelation time less 1, roughly, along (chain, draw). Chains that stay apart count as slow."""
+    centred = values - values.mean(axis=(0, 1))
+    variance = (centred**2).mean(axis=(0, 1)) + 1e-300
+    lags = [(centred[:, lag:] * centred[:, :-lag]).mean(axis=(0, 1)) / variance for lag in (1, 2, 3)]
+    decay = np.clip((lags[1] + lags[2]) / np.maximum(lags[0] + lags[1], 0.2), 0, 0.99)
+    return 2 * np.maximum(lags[0], 0) / (1 - decay)

@@ -1,0 +1,70 @@
+"""ArviZ's diagnostics, and whether they show convergence."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from numerosity.models.population import Draws
+
+CHAINS = 4
+MOST_DIVERGENT_SHARE = 0.01
+DIAGNOSTICS = ["ess_bulk", "ess_tail", "r_hat"]
+
+
+class Limits(NamedTuple):
+    group_r_hat: float = 1.01
+    participant_r_hat: float = 1.01
+    ess: float = 400
+
+    def __str__(self) -> str:
+        if self.ess:
+            return f"R-hat at most {self.group_r_hat} and bulk and tail ESS at least {self.ess:.0f}"
+        return f"R-hat below {self.group_r_hat} for the group and {self.participant_r_hat} for participants"
+
+
+LIMITS = {"blocked": Limits(), "nuts": Limits(), "metropolis": Limits(1.05, 1.1, 0)}
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    group: pd.DataFrame
+    participants: pd.DataFrame
+
+    @property
+    def diagnosed(self) -> pd.DataFrame:
+        """Every quantity that has diagnostics; the group's have no participant."""
+        both = pd.concat([self.group, self.participants], ignore_index=True)
+        return both.dropna(subset="ess_bulk")[["parameter", "participant", *DIAGNOSTICS]]
+
+    def failures(self, limits: Limits) -> pd.DataFrame:
+        """The quantities outside the limits, worst first."""
+        rows = self.diagnosed
+        r_hat = np.where(rows["participant"].isna(), limits.group_r_hat, limits.participant_r_hat)
+        return rows[~passes(rows, r_hat, limits.ess)].sort_values("r_hat", ascending=False, na_position="first")
+
+
+class Sample(NamedTuple):
+    draws: Draws
+    summary: Summary
+    details: dict[str, Any]
+
+
+def passes(rows: pd.DataFrame, r_hat: np.ndarray | float, ess: float) -> pd.Series:
+    return (rows["r_hat"] <= r_hat) & (rows["ess_bulk"] >= ess) & (rows["ess_tail"] >= ess)
+
+
+def diagnose(values: np.ndarray) -> pd.DataFrame:
+    """Rank-normalised R-hat, and bulk and tail ESS, of draws along (chain, draw, quantity)."""
+    from arviz_stats import ess, rhat
+
+    values = np.ascontiguousarray(np.moveaxis(values, -1, 0))
+    with np.errstate(invalid="ignore", divide="ignore"):
+        found = [
+            ess(values, method="bulk", chain_axis=1, draw_axis=2),
+            ess(values, method="tail", prob=(0.05, 0.95), chain_axis=1, draw_axis=2),
+            rhat(values, chain_axis=1, draw_axis=2),
+        ]
+    # A diagnostic that cannot be computed counts as failed.
+    return pd.DataFrame(dict(zip(DIAGNOSTICS, found, strict=True))).fillna({"ess_bulk": 0, "ess_tail": 0})

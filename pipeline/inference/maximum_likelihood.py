@@ -1,0 +1,113 @@
+"""Each participant's maximum-likelihood estimates under one model of one task."""
+
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from numerosity.models.kernels.optimising import EXPONENTIAL, LINEAR, LOG_ODDS, SLICES, Box, maximise
+from numerosity.models.kernels.probability import SMALLEST_PROBABILITY
+from numerosity.models.observers.scene import BITS, A
+from numerosity.models.observers.scene_solver import Scene
+from numerosity.models.parameters import GUESSING, Parameter
+
+from ..problem.options import ModelOptions
+from ..problem.problem import Problem
+from ..support.parallel import available_cores
+
+type Ranges = Mapping[str, tuple[float, float]]
+
+# Half the 95th percentile of chi-squared with one degree of freedom.
+_PROFILE_DROP = 1.92
+NOT_PINNED_DOWN = (
+    "An estimate is not pinned down if its 95% profile-likelihood interval reaches an end of the range searched "
+    "(other than no guessing), or spans over a third of that range."
+)
+
+
+def without_population(options: ModelOptions, fix: Mapping[str, float]) -> ModelOptions:
+    """The options that describe one observer, with these parameters fixed."""
+    return options.model_copy(update={"effect": (), "guess_by_duration": False, "prior": {}, "fix": dict(fix)})
+
+
+def free_parameters(problem: Problem) -> list[Parameter]:
+    return [column.parameter for column in problem.population.columns]
+
+
+def theta_of(problem: Problem, values: Any) -> np.ndarray:
+    """Theta of a problem of one task, from natural values by name, along (..., participant)."""
+    return np.stack([parameter.to_link(values[parameter.name]) for parameter in free_parameters(problem)], axis=-2)
+
+
+def search_ranges(problem: Problem) -> dict[str, tuple[float, float]]:
+    """Where each free parameter is searched for, in natural units."""
+    shown = np.unique(problem.trials.table[["numerosity", "numerosity_2"]].stack().dropna()).astype(int)
+    ranges = {}
+    for parameter in free_parameters(problem):
+        lower, upper = parameter.to_natural(parameter.search_range)
+        if parameter in (A, BITS):
+            # The records' ranges suit the paper's displays, and larger ones take more bits.
+            upper *= max(1, max(map(problem.options.scene.saturation_bits, shown)) / Scene().saturation_bits(15))
+        ranges[parameter.name] = (0.0, 1.0) if parameter == GUESSING else (float(lower), float(upper))
+    return ranges
+
+
+def estimate(problem: Problem, ranges: Ranges | None = None, *, threads: int | None = None) -> pd.DataFrame:
+    """Fit a problem of one task, with no effects. One row a participant, with the parameters in natural units.
+
+    `not_pinned_down` names parameters, and `impossible_trials` counts those whose probability is only the floor.
+    """
+    parameters, likelihood = free_parameters(problem), problem.likelihood
+    box, packed = _box(parameters, search_ranges(problem) | dict(ranges or {})), likelihood.packed
+    people = problem.population.participants
+    pool = ThreadPoolExecutor(threads or available_cores())
+    try:
+        maxima = list(pool.map(lambda person: maximise(packed, person, box), range(len(people))))
+    finally:
+        pool.shutdown(cancel_futures=True)  # so that Ctrl-C does not wait for everyone
+    theta = np.column_stack([maximum.theta for maximum in maxima])
+    log_likelihood = np.array([maximum.log_likelihood for maximum in maxima])
+    is_floored = likelihood.by_row(theta) < 2 * SMALLEST_PROBABILITY
+    values = {name: value.round(12) for name, value in problem.population.labelled_theta(theta).items()}
+    fixed = {
+        p.name: problem.fixed[p.name] for p in problem.parameters_of(problem.trials.tasks[0]) if p not in parameters
+    }
+    return pd.DataFrame(
+        {
+            "trials": np.bincount(likelihood.person_of_row, likelihood.weights).astype(int),
+            "free_parameters": len(parameters),
+            "log_likelihood": log_likelihood,
+            "aic": 2 * len(parameters) - 2 * log_likelihood,
+            **values,
+            **fixed,
+            "not_pinned_down": [_not_pinned_down(parameters, maximum.profiles) for maximum in maxima],
+            "impossible_trials": np.bincount(likelihood.person_of_row, likelihood.weights * is_floored).astype(int),
+        },
+        pd.Index(people, name="participant"),
+    )
+
+
+def _box(parameters: list[Parameter], ranges: Ranges) -> Box:
+    axes = []
+    for parameter in parameters:
+        ends = np.array(ranges[parameter.name], float)
+        if parameter.link == "logit":
+            axes.append((*ends, LOG_ODDS))
+        elif parameter == A:
+            # Lines of equal capacity, along which the cliffs run, are straight in log a and k.
+            axes.append((*np.log(ends), EXPONENTIAL))
+        else:
+            axes.append((*parameter.to_link(ends), LINEAR))
+    return Box(*map(np.array, zip(*axes, strict=True)))
+
+
+def _not_pinned_down(parameters: list[Parameter], profiles: np.ndarray) -> str:
+    names = []
+    for parameter, plausible in zip(parameters, profiles >= profiles.max() - _PROFILE_DROP, strict=True):
+        first, last = np.flatnonzero(plausible)[[0, -1]]
+        # No guessing at all is an estimate like any other.
+        if (first == 0 and parameter != GUESSING) or last == SLICES - 1 or last - first > SLICES / 3:
+            names.append(parameter.name)
+    return " ".join(names)

@@ -1,1 +1,0 @@
-"""Maximum likelihood for each participant, and comparisons by AIC."""

@@ -1,1 +1,0 @@
-"""Psychophysics as labelled arrays, for given parameters or over a posterior."""

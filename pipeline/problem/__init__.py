@@ -1,0 +1,1 @@
+"""Trials joined to a model, and packed for its likelihood."""

@@ -1,0 +1,136 @@
+"""The scene model's predictions, kept as NetCDF on a grid of information bound and alpha."""
+
+import hashlib
+import math
+import zlib
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+import xarray as xr
+
+from numerosity.models.kernels.compiling import cache_folder, source_fingerprint
+from numerosity.models.observers.observer import Predictions
+from numerosity.models.observers.scene_nodes import ALPHAS, BITS_STEP, STANDARD_NUMEROSITIES, nodes_to_keep
+from numerosity.models.observers.scene_solver import Percepts, Scene
+
+from ..support.messages import progress, say
+from ..support.outputs import atomic_file, waiting_lock
+from ..support.parallel import available_cores
+
+_LARGEST_FULL_GRID = 64
+_GRID = ("numerosity", "alpha", "bits")
+
+
+def cached_predictions(scene: Scene, numerosities: Sequence[int]) -> Iterator[Predictions]:
+    """The predictions for each numerosity in turn, building first whatever the cache lacks."""
+    build_missing(scene, numerosities)
+    for numerosity in numerosities:
+        table = _load_remembered(scene, _shard(scene, numerosity))
+        row = table.sel(numerosity=numerosity)
+        # Past saturation nothing changes, and interpolation takes the edge.
+        last = np.searchsorted(table.bits.values, scene.saturation_bits(numerosity)) + 1
+        events = [row[name].values[:, :last, None] for name in ("p_appear", "p_disappear")]
+        values = np.concatenate([row.p_estimate.values[:, :last], *events], axis=2)
+        yield Predictions(np.zeros(1), ALPHAS, table.bits.values[:last], values[None])
+
+
+def build_missing(scene: Scene, numerosities: Sequence[int], *, verify: bool = False) -> list[Path]:
+    """Make sure that the cache has files for these numerosities, and return their paths."""
+    shards = list(dict.fromkeys(_shard(scene, numerosity) for numerosity in numerosities))
+    missing = [shard for shard in shards if not _path(scene, shard).exists()]
+    if missing:
+        with progress(f"Computing the scene model's predictions on {scene.cells} cells (once)") as report:
+            for shard in missing:
+                report(f"numerosity {shard[-1]} of {missing[-1][-1]}")
+                _load(scene, shard)
+    for shard in shards if verify else []:
+        _load(scene, shard)
+    return [_path(scene, shard) for shard in shards]
+
+
+def _shard(scene: Scene, numerosity: int) -> range:
+    """The numerosities that share a file: 1 to 15 on small grids, and otherwise each alone."""
+    if scene.cells <= _LARGEST_FULL_GRID and numerosity <= STANDARD_NUMEROSITIES:
+        return range(1, min(STANDARD_NUMEROSITIES, scene.cells) + 1)
+    return range(numerosity, numerosity + 1)
+
+
+def _key(scene: Scene, shard: range) -> str:
+    code = [source_fingerprint(module) for module in (__name__, Scene.__module__, nodes_to_keep.__module__)]
+    settings = (scene.cells, scene.loss, float(scene.prior_exponent), shard)
+    return hashlib.sha256(repr((settings, code)).encode()).hexdigest()[:16]
+
+
+def _path(scene: Scene, shard: range) -> Path:
+    return cache_folder() / "tables" / f"scene_{scene.cells}cells_n{shard[0]}-{shard[-1]}_{_key(scene, shard)}.nc"
+
+
+def _checksum(table: xr.Dataset) -> int:
+    total = 0
+    for name in sorted(map(str, table.variables)):
+        total = zlib.crc32(np.ascontiguousarray(table[name].values).data, total)
+    return total
+
+
+def _read(scene: Scene, shard: range) -> xr.Dataset | None:
+    try:
+        table = xr.load_dataset(_path(scene, shard), engine="h5netcdf")
+        return table if (table.key, table.checksum) == (_key(scene, shard), _checksum(table)) else None
+    except Exception:  # HDF5 reports damage through many kinds of error, and the remedy for each is to rebuild.
+        return None
+
+
+def _load(scene: Scene, shard: range) -> xr.Dataset:
+    if (table := _read(scene, shard)) is not None:
+        return table
+    path = _path(scene, shard)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with waiting_lock(path.with_suffix(".lock"), "Waiting for another run that is computing the same predictions"):
+        if (table := _read(scene, shard)) is not None:
+            return table
+        if path.exists():
+            say(f"{path} is damaged, so it is being rebuilt.")
+        for abandoned in path.parent.glob(f".{path.name}.*.part"):
+            abandoned.unlink()
+        table = _solve(scene, shard)
+        table.attrs |= {"key": _key(scene, shard), "checksum": _checksum(table)}
+        with atomic_file(path) as temporary:
+            # Through memory, because HDF5 can crash the process when the disk fills under it.
+            temporary.write_bytes(table.to_netcdf(engine="h5netcdf"))
+    return table
+
+
+@lru_cache(maxsize=1)
+def _load_remembered(scene: Scene, shard: range) -> xr.Dataset:
+    return _load(scene, shard)
+
+
+def _solve(scene: Scene, shard: range) -> xr.Dataset:
+    saturation = max(map(scene.saturation_bits, shard))
+    bits = np.round(np.arange(math.floor(saturation / BITS_STEP) + 2) * BITS_STEP, 1)
+    estimates = np.empty((len(shard), len(ALPHAS), len(bits), scene.cells), np.float32)
+    rates = np.empty((4, *estimates.shape[:3]), np.float32)
+
+    def solve(row: int, alphas: np.ndarray) -> None:
+        percepts = scene.solve(shard[row], ALPHAS[alphas], bits, np.float32)
+        # Subnormal numbers would slow every later sum.
+        estimates[row, alphas] = np.where(percepts.estimates > 1e-30, percepts.estimates, 0)
+        rates[:, row, alphas] = percepts[1:]
+
+    jobs = [(row, alphas) for row in range(len(shard)) for alphas in np.array_split(np.arange(len(ALPHAS)), 10)]
+    with ThreadPoolExecutor(available_cores()) as pool:
+        list(pool.map(solve, *zip(*jobs, strict=True)))
+    table = xr.Dataset(
+        {"p_estimate": ((*_GRID, "estimate"), estimates)}
+        | {name: (_GRID, values) for name, values in zip(Percepts._fields[1:], rates, strict=True)},
+        {"numerosity": list(shard), "alpha": ALPHAS, "bits": bits, "estimate": np.arange(1, scene.cells + 1)},
+        {"title": "The scene model of Cheyette, Wu & Piantadosi (2024), without guessing", **asdict(scene)},
+    )
+    if scene.cells > _LARGEST_FULL_GRID:
+        keep = nodes_to_keep(estimates[0], np.nan_to_num(rates[2:, 0].transpose(1, 2, 0)).copy())
+        table = table.isel(bits=keep)
+    return table

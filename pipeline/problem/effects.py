@@ -1,0 +1,172 @@
+"""Formulas such as `a ~ load + group + age`, as terms within and between participants.
+
+Every term is centred, so a parameter's mean stays the average over conditions and a level's coefficient is its
+difference from the first level. Numbers are also scaled, so their coefficients are per standard deviation.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..reading.answers import answer_roles
+from ..support.errors import InputError
+from ..support.wording import as_written
+
+# formulaic would run any Python in a formula, and formulas also arrive in other people's saved fits.
+_FACTOR = re.compile(r"(?P<function>C|log)\(`?(?P<argument>[\w. ]+)`?\)|(?P<name>[\w. ]+)")
+_MOST_LEVELS = 12
+
+
+@dataclass(frozen=True)
+class Factor:
+    """A predictor in a formula, and how the trials code it."""
+
+    name: str
+    column: str
+    logged: bool
+    levels: tuple[str, ...]  # none for a number
+    mean: float
+    sd: float
+    within: bool
+
+    def coded(self, table: pd.DataFrame) -> Any:
+        values = table[self.column]
+        if self.levels:
+            if unseen := {as_written(value) for value in values.unique()} - set(self.levels):
+                raise InputError(f"Column {self.column} holds {min(unseen)!r}, which the fitted trials did not.")
+            return pd.Categorical(values.map({value: as_written(value) for value in values.unique()}), self.levels)
+        return ((np.log(values.to_numpy(float)) if self.logged else values.to_numpy(float)) - self.mean) / self.sd
+
+
+class Effect:
+    """The terms of one parameter's formula, learnt from the trials."""
+
+    def __init__(self, formula: str, table: pd.DataFrame) -> None:
+        self.formula = formula
+        self.parameter, terms = _parse(formula)
+        names = dict.fromkeys(name for term in terms for name in term)
+        self.factors = {name: _learn_factor(name, table) for name in names}
+        # Each within-participant part of a term is a slope, and the rest of the term predicts that slope.
+        self._predictors: dict[tuple[str, ...], list[tuple[str, ...]]] = {(): []}
+        for term in terms:
+            within = tuple(sorted(name for name in term if self.factors[name].within))
+            between = tuple(name for name in term if name not in within)
+            self._predictors.setdefault(within, []).extend([between] if between else [])
+        self._centres: dict[str, float] = {}
+        for factor in self.factors.values():
+            rows = table if factor.within else table.drop_duplicates("participant")
+            for name, values in self._main_columns(factor, rows).items():
+                self._centres[name] = np.average(values, weights=rows["count"] if factor.within else None)
+
+    @property
+    def main_terms(self) -> list[str]:
+        """The columns that are no interactions."""
+        return list(self._centres)
+
+    def slopes(self, table: pd.DataFrame) -> dict[str, np.ndarray]:
+        """Each within-participant column's value in each trial, after the constant column, whose name is empty."""
+        return {name: x for within in self._predictors for name, x in self._columns(within, table).items()}
+
+    def predictors(self, people: pd.DataFrame) -> dict[str, dict[str, np.ndarray]]:
+        """For each slope, each between-participant column's value for each person, after the constant column."""
+        return {
+            slope: {name: x for term in [(), *terms] for name, x in self._columns(term, people).items()}
+            for within, terms in self._predictors.items()
+            for slope in self._columns(within, people)
+        }
+
+    def contrasts(self) -> dict[str, tuple[dict[str, float], dict[str, float]]]:
+        """For each comparison, the values of the main-effect columns on its two sides. Other columns are 0 there."""
+        found: dict[str, tuple[dict[str, float], dict[str, float]]] = {}
+        for factor in self.factors.values():
+            names = [f"{factor.column}={level}" for level in factor.levels]
+            at = {side: {name: (name == side) - self._centres[name] for name in names[1:]} for side in names}
+            found |= {f"{name} vs {factor.levels[0]}": (at[name], at[names[0]]) for name in names[1:]}
+            if not names:
+                found[f"{factor.name} +{factor.sd:.3g} (1 sd)"] = ({factor.name: 1.0}, {})
+        return found
+
+    def _columns(self, term: tuple[str, ...], table: pd.DataFrame) -> dict[str, np.ndarray]:
+        columns = {"": np.ones(len(table))}
+        for factor in term:
+            main = self._main_columns(self.factors[factor], table)
+            columns = {
+                f"{so_far}:{name}".removeprefix(":"): product * (values - self._centres[name])
+                for so_far, product in columns.items()
+                for name, values in main.items()
+            }
+        return columns
+
+    @staticmethod
+    def _main_columns(factor: Factor, table: pd.DataFrame) -> dict[str, np.ndarray]:
+        coded = factor.coded(table)
+        if not factor.levels:
+            return {factor.name: coded}
+        return {f"{factor.column}={level}": np.asarray(coded == level, float) for level in factor.levels[1:]}
+
+
+def covariates_of(formulas: tuple[str, ...]) -> list[str]:
+    """The columns that formulas need from the reader."""
+    names = (name for formula in formulas for term in _parse(formula)[1] for name in term)
+    return list(dict.fromkeys(_split_factor(name)[1] for name in names))
+
+
+def _parse(formula: str) -> tuple[str, list[tuple[str, ...]]]:
+    from formulaic import Formula
+    from formulaic.errors import FormulaicError
+
+    parameter, tilde, right = formula.partition("~")
+    example = "Write it like 'a ~ load + group + age'; which terms vary by participant is found from the trials."
+    if not tilde or re.search(r"[~|]", right):
+        raise InputError(f"Cannot read the effect {formula!r}. {example}")
+    try:
+        terms = [tuple(factor.expr for factor in term.factors) for term in Formula(right)]
+    except (FormulaicError, SyntaxError) as error:
+        raise InputError(f"Cannot read the effect {formula!r}: {str(error).splitlines()[0]} {example}") from None
+    if ("1",) not in terms or len(terms) == 1:
+        raise InputError(f"The effect {formula!r} needs its intercept and at least one term. {example}")
+    terms.remove(("1",))
+    for term in terms:
+        # Centring changes an interaction's meaning unless the terms within it are there too.
+        if any(set(term) - {name} not in [set(), *map(set, terms)] for name in term):
+            raise InputError(f"In {formula!r}, write {'*'.join(term)}: an interaction needs its main effects.")
+    return parameter.strip(), terms
+
+
+def _split_factor(name: str) -> tuple[str | None, str]:
+    match = _FACTOR.fullmatch(name)
+    if not match:
+        raise InputError(f"An effect's terms are columns, log(column) or C(column), and {name!r} is none of those.")
+    column = match["argument"] or match["name"]
+    if column.casefold() in (*answer_roles(), "count", "participant", "task"):
+        raise InputError(f"{column} cannot be a term of an effect.")
+    return match["function"], column
+
+
+def _learn_factor(name: str, table: pd.DataFrame) -> Factor:
+    function, column = _split_factor(name)
+    values = table[column]
+    distinct = sorted(values.dropna().unique())
+    if values.isna().any() or len(distinct) < 2:
+        raise InputError(f"An effect of {column} needs a value in every trial, and at least two different values.")
+    within = bool(values.groupby(table["participant"]).nunique().max() > 1)
+    numeric = pd.api.types.is_numeric_dtype(values)
+    if function == "log" and not (numeric and distinct[0] > 0):
+        raise InputError(f"{name} needs numbers above 0, but {column} holds {as_written(distinct[0])!r}.")
+    if function == "C" or not numeric or (len(distinct) == 2 and function != "log"):
+        if len(distinct) > _MOST_LEVELS:
+            raise InputError(
+                f"{column} has {len(distinct)} different values, and a categorical term can have {_MOST_LEVELS}. "
+                "If they are meant as numbers, look for text among them."
+            )
+        return Factor(name, column, False, tuple(map(as_written, distinct)), 0, 1, within)
+    rows = table if within else table.drop_duplicates("participant")
+    numbers = np.log(rows[column]) if function else rows[column]
+    weights = rows["count"] if within else None
+    mean = np.average(numbers, weights=weights)
+    return Factor(
+        name, column, bool(function), (), mean, np.average((numbers - mean) ** 2, weights=weights) ** 0.5, within
+    )

@@ -1,0 +1,78 @@
+"""From the free parameters and the options to a population: its effects, the layout of theta, and its priors."""
+
+import numpy as np
+import pandas as pd
+
+from numerosity.models import priors as families
+from numerosity.models.parameters import GUESSING, Parameter
+from numerosity.models.population import Coefficient, Population, ThetaColumn
+from numerosity.models.priors import Prior
+
+from ..support.errors import InputError, unknown
+from .effects import Effect
+from .options import ModelOptions
+
+# Each free parameter, with the names of the tasks that have it.
+type FreeParameters = dict[Parameter, list[str]]
+
+_MOST_COLUMNS = 16
+_FAMILIES = {
+    "mean": list(families.MEAN_FAMILIES),
+    "effect": list(families.MEAN_FAMILIES),
+    "spread": list(families.SPREAD_FAMILIES),
+    "correlation": list(families.CORRELATION_FAMILIES),
+}
+
+
+def learn_effects(table: pd.DataFrame, free: FreeParameters, options: ModelOptions) -> dict[str, Effect]:
+    names = [parameter.name for parameter in free]
+    formulas = options.effect + ((f"{GUESSING.name} ~ log(duration_s)",) if options.guess_by_duration else ())
+    effects: dict[str, Effect] = {}
+    for formula in formulas:
+        effect = Effect(formula, table)
+        if effect.parameter not in names:
+            raise unknown("free parameter", effect.parameter, names)
+        if effect.parameter in effects:
+            raise InputError(f"{effect.parameter} has two effects: join their terms with + in one formula.")
+        effects[effect.parameter] = effect
+    return effects
+
+
+def lay_out(table: pd.DataFrame, free: FreeParameters, effects: dict[str, Effect]) -> Population:
+    """The population of the participants in a table."""
+    people = table.drop_duplicates("participant")
+    columns: list[ThetaColumn] = []
+    coefficients: list[Coefficient] = []
+    design: list[np.ndarray] = []
+    for parameter, tasks in free.items():
+        effect = effects.get(parameter.name)
+        predictors = effect.predictors(people) if effect else {"": {"": np.ones(len(people))}}
+        for task in tasks:
+            for slope, terms in predictors.items():
+                coefficients += [Coefficient(len(columns), term) for term in terms]
+                design += terms.values()
+                columns.append(ThetaColumn(parameter, task, slope))
+    if len(columns) > _MOST_COLUMNS:
+        raise InputError(f"These effects give each participant {len(columns)} parameters, over {_MOST_COLUMNS}.")
+    return Population(people["participant"].tolist(), tuple(columns), tuple(coefficients), np.array(design))
+
+
+def refuse_confounded(table: pd.DataFrame, effect: Effect) -> None:
+    cases = table.drop_duplicates(["task", *(factor.column for factor in effect.factors.values())])
+    for _, rows in cases.groupby("task"):
+        slopes, predictors = effect.slopes(rows), effect.predictors(rows)
+        matrix = np.array([slopes[slope] * x for slope in slopes for x in predictors[slope].values()])
+        if np.linalg.matrix_rank(matrix) < len(matrix):
+            raise InputError(f"The trials cannot tell the terms of {effect.formula!r} apart. Remove one.")
+
+
+def choose_priors(population: Population, options: ModelOptions) -> dict[str, Prior]:
+    variables = {variable.name: variable for variable in population.group_variables}
+    priors = {name: variable.default_prior for name, variable in variables.items() if variable.default_prior}
+    for name, text in options.prior.items():
+        if name not in variables:
+            raise unknown("variable for a prior", name, variables)
+        priors[name] = Prior.parse(text)
+        if priors[name].family not in (allowed := _FAMILIES[variables[name].kind]):
+            raise InputError(f"The prior of {name} must be one of: {', '.join(allowed)}.")
+    return priors

@@ -1,0 +1,86 @@
+"""Whether an observer and the options suit a set of trials."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from numerosity.models.observers.observer import Observer
+from numerosity.models.parameters import Parameter
+
+from ..reading.trials import Trials, tasks_in
+from ..registry.tasks import known_tasks
+from ..support.errors import InputError, unknown
+from .options import ModelOptions
+
+_LARGEST_ON_DEFAULT_GRID = 24
+
+
+def exposures(trials: Trials, task: str, options: ModelOptions) -> np.ndarray:
+    """The distinct exposures in a task."""
+    rows = trials.table[trials.table["task"] == task]
+    shown = np.unique(rows[["duration_s"] if options.known_standard else ["duration_s", "duration_2_s"]])
+    return shown[~np.isnan(shown)]
+
+
+def form_for_durations(observer: Observer, trials: Trials, options: ModelOptions) -> Observer:
+    """The observer itself, or its simpler form if the trials cannot tell its parameters of time apart."""
+    counts = {task: len(exposures(trials, task, options)) for task in trials.tasks}
+    if not observer.needs_durations or min(counts.values()) > 1:
+        return observer
+    simpler = observer.with_one_duration
+    about_time = set(observer.parameters) - set(simpler.parameters if simpler else ())
+    if min(counts.values()) == 1 and any(parameter.name in options.fix for parameter in about_time):
+        return observer
+    if max(counts.values()) > 1:
+        raise InputError(
+            f"The {min(counts, key=counts.__getitem__)} trials have one duration and the others several, so the "
+            "tasks have different parameters. Fit them apart with --by task."
+        )
+    if simpler is None:
+        raise InputError(f"The {observer.name} model needs trials of at least two durations.")
+    return simpler
+
+
+def check_trials(observer: Observer, trials: Trials, options: ModelOptions) -> None:
+    tasks, cells, largest = tasks_in(trials.table), options.grid, trials.largest_display
+    for task in (task for task in tasks if not task.readout.suits(observer)):
+        served = next(name for name, other in known_tasks().items() if other.readout.suits(observer))
+        raise InputError(
+            f"The {observer.name} model has no account of {task.name}. "
+            f"Choose another model, or keep one task with --keep task={served}."
+        )
+    if len(tasks) > 2:
+        raise InputError(f"A joint fit takes two tasks, and these trials have {len(tasks)}. Use --by task, or --keep.")
+    if observer.has_cells and largest > _LARGEST_ON_DEFAULT_GRID and options.cells is None:
+        raise InputError(
+            f"Up to {largest} items were shown, over half of the default {cells} cells, where the scene model "
+            f"grows more precise again. Choose a grid with --cells (for dots, at least {3 * largest}), or keep "
+            f"the smaller displays with --keep 'numerosity<={_LARGEST_ON_DEFAULT_GRID}'."
+        )
+    if largest > (most := min(cells, observer.largest_count or cells)):
+        raise InputError(f"Up to {largest} items were shown, and the {observer.name} model here covers {most}.")
+    for task in tasks:
+        rows = trials.table[trials.table["task"] == task.name]
+        for fault in (fault for fault in task.faults(rows, cells) if fault.wrong.any()):
+            raise InputError(f"A {fault.column} of {rows.at[fault.wrong.idxmax(), fault.column]} {fault.text}")
+    if options.responses and options.responses[0] < 1:
+        raise InputError("The answers given with --responses start from 1.")
+
+
+def check_parameters(parameters: Sequence[Parameter], fixed: dict[str, float]) -> None:
+    by_name = {parameter.name: parameter for parameter in parameters}
+    for parameter in (parameter for parameter in parameters if by_name[parameter.name] != parameter):
+        raise InputError(
+            f"The observer and the tasks have two different parameters named {parameter.name}. Rename one."
+        )
+    for name, value in fixed.items():
+        if name not in by_name:
+            raise unknown("parameter to fix", name, by_name)
+        parameter = by_name[name]
+        low, high = parameter.natural_range
+        if parameter.limits and not low <= value <= high:
+            raise InputError(f"{name} can be fixed from {low:g} to {high:g}, not at {value:g}.")
+        if not (parameter.limits or low < value < high or (value == 0 and parameter.can_be_zero)):
+            raise InputError(f"{name} can be fixed between {low:g} and {high:g}, not at {value:g}.")
+    if by_name.keys() <= fixed.keys():
+        raise InputError("Every parameter is fixed, so there is nothing to fit.")

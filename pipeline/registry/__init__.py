@@ -1,0 +1,1 @@
+"""The tasks and observers that are known by name: the built-in ones, and users' own."""

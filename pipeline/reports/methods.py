@@ -1,0 +1,86 @@
+"""A methods paragraph that a paper can quote."""
+
+from ..results.fit import Fit
+
+_SAMPLERS = {
+    "blocked": "a blocked Metropolis sampler",
+    "nuts": "the No-U-Turn sampler (nutpie)",
+    "metropolis": "Metropolis sampling on the published schedule, reading predictions at the nearest grid point",
+}
+
+
+def methods_text(fit: Fit) -> str:
+    return " ".join(filter(None, [_model(fit), _tasks(fit), _population(fit), _sampling(fit)]))
+
+
+def references(fit: Fit) -> list[str]:
+    return [
+        f"Model: {fit.problem.observer.citation}.",
+        "PyMC: Abril-Pla et al. (2023), PeerJ Computer Science, 9, e1516.",
+        "ArviZ: Kumar, Carroll, Hartikainen & Martin (2019), Journal of Open Source Software, 4(33), 1143.",
+        "R-hat and ESS: Vehtari, Gelman, Simpson, Carpenter & Bürkner (2021), Bayesian Analysis, 16(2), 667-718.",
+    ]
+
+
+def _model(fit: Fit) -> str:
+    problem, run = fit.problem, fit.run
+    observer, options = problem.observer, problem.options
+    text = (
+        f"We fitted the {observer.name} model to {run['trials']:,} {'simulated ' * fit.simulated}trials of "
+        f"{' and '.join(fit.trials.tasks)} from {run['participants']:,} participant{'s' * (run['participants'] > 1)}, "
+        f"with numerosity {run['versions']['numerosity']}. {observer.description}."
+    )
+    return f"{text} {observer.methods(options.scene)}" if observer.methods else text
+
+
+def _tasks(fit: Fit) -> str:
+    problem = fit.problem
+    sentences = ["A share pg of answers were guesses."]
+    sentences += [task.methods_text(problem.assumptions) for task in problem.tasks.values()]
+    sentences += [f"{name} was fixed at {value:g}." for name, value in problem.fixed.items()]
+    return " ".join(filter(None, sentences))
+
+
+def _population(fit: Fit) -> str:
+    problem, priors = fit.problem, fit.run["priors"]
+    if not problem.population.has_group:
+        text = "With one participant there was no group level."
+        priors = {problem.population.shown_name(v): priors[v.name] for v in problem.population.group_variables}
+    else:
+        names = ", ".join(dict.fromkeys(column.parameter.link_name for column in problem.population.columns))
+        text = (
+            f"Participants' parameters ({names}) were normally distributed, with means mu and standard deviations sigma"
+        )
+        text += (
+            ", separately for each task and with a correlation rho across tasks."
+            if len(problem.population.pairs)
+            else "."
+        )
+    if problem.effects:
+        text += (
+            f" The effects were {'; '.join(effect.formula for effect in problem.effects.values())}. "
+            "Terms were centred, numeric ones were scaled to unit sd, and within-participant terms "
+            "had a slope for each participant."
+        )
+    return f"{text} The priors were: {'; '.join(f'{name} ~ {prior}' for name, prior in priors.items())}."
+
+
+def _sampling(fit: Fit) -> str:
+    run = fit.run
+    text = (
+        f"We sampled the posterior in PyMC {run['versions']['pymc']} with {_SAMPLERS[run['sampler']]}: {run['chains']} "
+        f"chains, each with {run['warm_up']:,} steps of warm-up and "
+        f"{run['draws'] * run['thinning']:,} further steps, of which "
+        f"{run['draws']:,} were kept (seed {run['seed']}). "
+        f"Over all parameters, rank-normalised R-hat was at most "
+        f"{run['max_r_hat']:.3f}, and bulk and tail effective sample sizes were at least "
+        f"{run['min_ess_bulk']:,.0f} and "
+        f"{run['min_ess_tail']:,.0f}."
+    )
+    if "divergent_share" in run:
+        text += f" {run['divergent_share']:.2%} of draws diverged."
+    return (
+        text
+        + " The chains did NOT converge." * (not fit.converged)
+        + " Estimates are posterior means with central 95% intervals."
+    )

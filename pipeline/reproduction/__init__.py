@@ -1,1 +1,0 @@
-"""The figures and numbers of Cheyette, Wu & Piantadosi (2024), made again."""

@@ -1,0 +1,169 @@
+"""A finished fit, whether just sampled or loaded from its folder."""
+
+import json
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from numerosity.models.tasks.built_in import TASKS
+
+from ..inference.convergence import LIMITS, MOST_DIVERGENT_SHARE, Summary
+from ..problem.problem import Problem
+from ..problem.settings import Settings
+from ..reading.trials import Trials
+from ..registry.observers import is_built_in, registered_observer
+from ..simulation.replies import batches, draw_answers, one_row_a_trial
+from ..support.errors import InputError
+from ..support.outputs import complete_interrupted_move
+from .storage import draws_of, read_trace, table_of
+
+_NAMED_FAILURES = 8
+
+
+class Fit:
+    """A posterior with its trials and settings. `trace` is an ArviZ DataTree, and holds everything."""
+
+    def __init__(self, trace: xr.DataTree, problem: Problem | None = None) -> None:
+        self.trace, self._problem = trace, problem
+        self.run: dict[str, Any] = json.loads(trace.attrs["run"])
+        self.settings = Settings.from_dict(self.run["settings"])
+        self.summary = table_of(trace["summary"])
+        self.participants = table_of(trace["participants"])
+        self.truth: dict[str, Any] | None = json.loads(trace.attrs.get("truth", "null"))
+        self.converged: bool = self.run["converged"]
+        self.simulated: bool = self.run["simulated"]
+
+    def __repr__(self) -> str:
+        source = "SIMULATED trials" if self.simulated else "trials"
+        heading = f"The {self.run['model']} model, fitted to {self.run['trials']:,} {source}. {self.verdict}"
+        return f"{heading}\n{self.summary.to_string(index=False, float_format='{:.4g}'.format)}"
+
+    @cached_property
+    def trials(self) -> Trials:
+        accounts: dict[str, Any] = {name: table_of(self.trace[name]) for name in ("left_out", "changed")}
+        return replace(Trials.of(table_of(self.trace["trials"]), self.simulated), notes=self.run["notes"], **accounts)
+
+    @cached_property
+    def problem(self) -> Problem:
+        if self._problem:
+            return self._problem
+        # The priors are those stored, whatever later releases take as defaults.
+        options = self.settings.model.model_copy(update={"prior": self.run["priors"]})
+        problem = Problem.of(self.trials, options, registered_observer(self.run["model"]))
+        own_code = [name for name in problem.tasks if name not in TASKS]
+        own_code += [] if is_built_in(problem.observer) else [problem.observer.name]
+        if own_code:
+            last = self.trace.isel(chain=[-1], draw=[-1])
+            total = problem.likelihood.by_participant(draws_of(last["posterior"], problem.population)[1]).sum()
+            if not np.isclose(total, last["sample_stats/total_log_likelihood"].item(), rtol=1e-7):
+                raise InputError(f"The code of {' or '.join(own_code)} has changed since this fit. Fit it again.")
+        return problem
+
+    @cached_property
+    def _draws(self) -> tuple[np.ndarray, np.ndarray]:
+        return draws_of(self.trace["posterior"], self.problem.population)
+
+    @property
+    def group(self) -> np.ndarray:
+        """Along (chain, draw, place in the population's vector)."""
+        return self._draws[0]
+
+    @property
+    def theta(self) -> np.ndarray:
+        """On the link scale, along (chain, draw, column, participant)."""
+        return self._draws[1]
+
+    def some_thetas(self, count: int) -> np.ndarray:
+        """Evenly spaced draws of theta."""
+        thetas = self.theta.reshape(-1, *self.theta.shape[2:])
+        return thetas[np.linspace(0, len(thetas) - 1, min(count, len(thetas))).astype(int)]
+
+    @property
+    def diagnostics(self) -> pd.DataFrame:
+        return Summary(self.summary, self.participants).diagnosed
+
+    @property
+    def failures(self) -> pd.DataFrame:
+        """The quantities that did not converge, worst first."""
+        return Summary(self.summary, self.participants).failures(LIMITS[self.run["sampler"]])
+
+    @property
+    def verdict(self) -> str:
+        run, failures = self.run, self.failures
+        figures = f"worst R-hat {run['max_r_hat']:.3f}, least ESS {min(run['min_ess_bulk'], run['min_ess_tail']):,.0f}"
+        if self.converged:
+            return f"Converged: {figures}."
+        names = failures["parameter"] + (" of " + failures["participant"]).fillna("")
+        listed = ", ".join(names[:_NAMED_FAILURES]) + (", ..." if len(names) > _NAMED_FAILURES else "")
+        causes = f" {len(names):,} quantities miss the limits ({LIMITS[run['sampler']]}): {listed}." * bool(len(names))
+        if run.get("divergent_share", 0) > MOST_DIVERGENT_SHARE:
+            causes += f" {run['divergent_share']:.1%} of NUTS's draws diverged."
+        spent = run["warm_up"] + run["draws"] * run["thinning"]
+        remedy = f"a larger --budget than the {spent:,} steps a chain that were run"
+        remedy = remedy if run["sampler"] == "blocked" else f"the default sampler, or {remedy}"
+        return (
+            f"Not converged: {figures}.{causes} Do not report these estimates. Try {remedy}. If the same parameters "
+            "still fail, the trials may not determine them: hold one with --fix, or narrow its --prior."
+        )
+
+    def apart(self) -> "Fit":
+        """The same fit with a problem of its own, whose table is freed as soon as the copy is."""
+        return Fit(self.trace, replace(self.problem))
+
+    def predict(self, draws: int = 200) -> pd.DataFrame:
+        """The trials, with the posterior mean of the answer's `expected` value, and its `probability`."""
+        table, thetas = self.trials.table, self.some_thetas(draws)
+        expected = np.empty(len(table))
+        for batch in batches(self.problem, table):
+            means = sum(distribution @ batch.answers for distribution in batch.distributions(thetas)) / len(thetas)
+            expected[batch.trials] = np.asarray(means)[batch.stimulus_of_trial]
+        likelihood = self.problem.likelihood
+        probability = np.concatenate([values.mean(axis=0) for _, values in likelihood.by_row_in_parts(thetas)])
+        table = table.assign(expected=expected, probability=probability[likelihood.row_of_trial])
+        return table.assign(simulated=True) if self.simulated else table
+
+    def to_arviz(self, *, log_likelihood: bool = True, posterior_predictive: bool = True, thin: int = 1) -> xr.DataTree:
+        """The trace with what ArviZ's LOO and predictive checks need: 10 bytes for each trial and draw."""
+        trace = self.trace.isel(draw=slice(None, None, thin)).copy()
+        theta, table = self.theta[:, ::thin], self.trials.table
+        coords = {name: trace["posterior"][name] for name in ("chain", "draw")} | {
+            "trial": trace["observed_data"].trial
+        }
+        if log_likelihood:
+            rows = np.repeat(self.problem.likelihood.row_of_trial, table["count"])
+            values = np.log(self.problem.likelihood.by_row(theta))[..., rows]
+            trace["log_likelihood"] = xr.Dataset({"answer": (tuple(coords), values)}, coords)
+        if posterior_predictive:
+            rng, thetas = np.random.default_rng(self.run["seed"]), theta.reshape(-1, *theta.shape[2:])
+            values = draw_answers(self.problem, one_row_a_trial(table), thetas, rng).reshape(*theta.shape[:2], -1)
+            trace["posterior_predictive"] = xr.Dataset({"answer": (tuple(coords), values)}, coords)
+        return trace
+
+    def pymc_model(self) -> Any:
+        """The PyMC model of this fit."""
+        from ..inference.hierarchy import Hierarchy
+
+        return Hierarchy(self.problem, nearest=self.run["sampler"] == "metropolis")
+
+
+def load(path: str | Path) -> Fit:
+    """Open a saved fit, from its folder or its trace.nc."""
+    path = Path(path)
+    if not path.is_file():
+        complete_interrupted_move(path)
+        path /= "trace.nc"
+    return Fit(read_trace(path))
+
+
+def converged_fit(fit: Fit | str | Path) -> Fit:
+    """A fit that later analyses may build on."""
+    loaded = fit if isinstance(fit, Fit) else load(fit)
+    if not loaded.converged:
+        name = f"The {loaded.run['model']} fit" if fit is loaded else f"The fit in {fit}"
+        raise InputError(f"{name} did not converge, so nothing can rest on it. Fit it again with a larger --budget.")
+    return loaded

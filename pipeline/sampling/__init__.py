@@ -1,1 +1,0 @@
-"""Inference by sampling: the PyMC model, the blocked step method, NUTS, and when to stop."""

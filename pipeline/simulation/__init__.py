@@ -1,0 +1,1 @@
+"""Planned experiments, and the answers that a model gives."""

@@ -1,0 +1,162 @@
+"""The shared probability code, against each model written out plainly."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import optimize, special, stats
+
+import numerosity
+from numerosity.models.observers.built_in import OBSERVERS
+from numerosity.models.observers.scene_solver import Scene
+from numerosity.problem.options import ModelOptions
+from numerosity.problem.problem import Problem
+from numerosity.reading.trials import Trials
+from numerosity.simulation.replies import draw_answers
+
+COUNTS = np.arange(1, 50)
+PRIOR = COUNTS**-2.0 / np.sum(COUNTS**-2.0)
+EDGES = np.r_[-np.inf, COUNTS[:-1] + 0.5, np.inf]
+VALUES = {
+    "scene": (33.0, 0.2, 0.33),
+    "scene-variable": (33.0, 0.2, 0.33, 0.17),
+    "number-line": (48.6, 4.2),
+    "weber": (0.2,),
+    "weber-time": (-1.2, -1.5),
+    "log-normal": (1.1, 0.9, 0.2),
+    "power": (1.1, 0.9, 0.1),
+    "two-process": (1.6, 0.5, 4.0, 0.5, 0.1),
+}
+
+
+def number_line(n, bits):
+    counts = np.arange(1, 101)
+    prior = counts**-2.0 / np.sum(counts**-2.0)
+
+    def q(log_theta):
+        return special.softmax(np.log(prior) - np.exp(log_theta) * (counts - n) ** 2)
+
+    def excess(log_theta):
+        return stats.entropy(q(log_theta), prior, base=2) - bits
+
+    found = q(optimize.brentq(excess, -20, 6) if excess(6) > 0 else 6)
+    return np.r_[found[:48], found[48:].sum()]
+
+
+def estimates(model, n, t):
+    v = VALUES[model]
+    if model == "scene":
+        return Scene().solve(n, v[2], v[0] * t ** v[1]).estimates[0, 0]
+    if model == "scene-variable":
+        bits = stats.lognorm(v[3], scale=v[0] * t ** v[1]).ppf((np.arange(400) + 0.5) / 400)
+        return Scene().solve(n, v[2], bits).estimates[0].mean(axis=0)
+    if model == "number-line":
+        return number_line(n, min(v[1], v[0] * t))
+    sd = np.sqrt(abs(v[-1]) * n)
+    cumulative = {
+        "weber": lambda: stats.norm.cdf(EDGES, n, v[0] * n),
+        "weber-time": lambda: stats.norm.cdf(EDGES, n, np.exp(v[0] + v[1] * t) * n),
+        "log-normal": lambda: stats.lognorm.cdf(EDGES, v[2], scale=v[0] * n ** v[1]),
+        "power": lambda: stats.norm.cdf(EDGES, v[0] * n ** v[1], sd),
+        "two-process": lambda: stats.norm.cdf(EDGES, 1.6 * np.sqrt(n), sd) * stats.norm.cdf(EDGES, 0.8 * n, sd),
+    }
+    return np.diff(cumulative[model]())
+
+
+def set_up(table, *more, model="scene", **options):
+    problem = Problem.of(Trials.of(table), ModelOptions.of(model=model, **options))
+    values = zip(problem.population.columns, (*VALUES[model], *more), strict=True)
+    return problem, np.array([[column.parameter.to_link(value)] for column, value in values])
+
+
+def crossed(**levels):
+    return pd.MultiIndex.from_product(levels.values(), names=list(levels)).to_frame(index=False)
+
+
+@pytest.mark.parametrize("model", OBSERVERS)
+def test_estimation(model):
+    problem, theta = set_up(crossed(numerosity=[1, 4, 11], duration_s=[0.05, 0.3], response=COUNTS), 0.1, model=model)
+    expected = [0.9 * estimates(model, n, t) + 0.1 * PRIOR for n in (1, 4, 11) for t in (0.05, 0.3)]
+    found = problem.likelihood.by_trial(theta).reshape(6, 49)
+    np.testing.assert_allclose(found, expected, atol=0.002 if problem.observer.table else 1e-12)
+    np.testing.assert_allclose(found.sum(axis=1), 1, atol=1e-5)
+
+
+def test_localization():
+    table = crossed(numerosity=[2, 9, 15], duration_s=[0.05, 0.3], change=["appear", "disappear"], correct=[0, 1])
+    problem, theta = set_up(table, 0.2)
+    for row, found in zip(table.itertuples(), problem.likelihood.by_trial(theta), strict=True):
+        chance = 1 / (row.numerosity + 1 if row.change == "appear" else 50 - row.numerosity)
+        right = (
+            0.8 * numerosity.predict(33 * row.duration_s**0.2, 0.33, row.numerosity)[f"p_{row.change}"][0]
+            + 0.2 * chance
+        )
+        assert found == pytest.approx(right if row.correct else 1 - right, abs=1e-4)
+
+
+@pytest.mark.parametrize("model", ["scene", "scene-variable", "log-normal"])
+@pytest.mark.parametrize(("known", "own_duration"), [(False, 0.3), (True, 0.3), (False, np.nan)])
+def test_discrimination(model, known, own_duration):
+    table = crossed(
+        numerosity=[4, 7, 11], numerosity_2=[7, 11], duration_s=[0.05, 0.3], duration_2_s=[own_duration], chose=[1, 2]
+    )
+    table["count"] = np.arange(len(table)) % 3 + 1
+    problem, theta = set_up(table, 0.1, 0.4, model=model, known_standard=known)
+    expected = []
+    for row in problem.trials.table.itertuples():
+        second = row.numerosity_2 == COUNTS if known else estimates(model, int(row.numerosity_2), row.duration_2_s)
+        joint = np.outer(estimates(model, row.numerosity, row.duration_s), second)
+        first = 0.9 * special.expit(special.logit(min(np.tril(joint, -1).sum() + np.trace(joint) / 2, 1)) + 0.4) + 0.05
+        expected.append(first if row.chose == 1 else 1 - first)
+    found = problem.likelihood.by_trial(theta)
+    np.testing.assert_allclose(found, expected, atol=0.002)
+    assert problem.likelihood.by_participant(theta).item() == pytest.approx(table["count"] @ np.log(found))
+
+
+@pytest.mark.parametrize("model", ["scene", "weber"])
+def test_a_percept_goes_to_the_nearest_possible_answer(model):
+    table = crossed(duration_s=[0.05, 0.3], numerosity=[9], response=[4, 8, 13])
+    problem, theta = set_up(table, 0.3, model=model, responses="4,8,13", guess="uniform")
+    p = estimates(model, 9, 0.05)
+    low = p[:5].sum() + p[5] / 2 if model == "scene" else stats.norm.cdf(6, 9, 1.8)
+    expected = 0.7 * np.array([low, p[:10].sum() - low, p[10:].sum()]) + 0.1
+    np.testing.assert_allclose(problem.likelihood.by_trial(theta)[:3], expected, atol=1e-4)
+
+
+@given(st.integers(0, 1000), st.integers(1, 3000))
+def test_the_total_is_the_sum_over_trials_however_many(seed, size):
+    rng = np.random.default_rng(seed)
+    table = pd.DataFrame(
+        {"participant": rng.integers(3, size=size).astype(str), "numerosity": rng.integers(1, 16, size)}
+    )
+    table = table.assign(response=rng.integers(1, 50, size), count=rng.choice([1, 1, 1, 2, 900], size))
+    problem = Problem.of(Trials.of(table), ModelOptions(model="weber"))
+    theta = rng.normal([[-2], [-15]], 1, problem.likelihood.shape)
+    expected = (
+        (np.log(problem.likelihood.by_trial(theta)) * table["count"]).groupby(table.participant, sort=False).sum()
+    )
+    np.testing.assert_allclose(problem.likelihood.by_participant(theta), expected, rtol=1e-10)
+    parts = [values for _, values in problem.likelihood.by_row_in_parts(theta[None], most_values=50)]
+    np.testing.assert_array_equal(np.hstack(parts)[0], problem.likelihood.by_row(theta))
+
+
+@pytest.mark.parametrize("bad", [np.nan, np.inf, -np.inf, 1e300])
+def test_wild_parameters_never_index_outside_the_table(bad):
+    problem, theta = set_up(crossed(numerosity=[3], duration_s=[0.05, 0.3], response=[3]), 0.1)
+    found = problem.likelihood.by_row(np.where(np.eye(4, dtype=bool)[:3, :, None], bad, theta))
+    assert np.all((found > 0) & (found <= 1))
+
+
+def test_the_papers_lookup_takes_the_nearest_grid_point():
+    problem, theta = set_up(crossed(numerosity=[6], duration_s=[0.05, 0.3], response=[6]), fix="pg=0")
+    theta[2] += 0.01
+    found = problem.likelihood_of(problem.trials.table, nearest=True).by_trial(theta)[0]
+    assert found == pytest.approx(numerosity.predict(round(33 * 0.05**0.2, 1), 0.33, 6).p_exact[0], abs=1e-6)
+
+
+def test_simulated_answers_follow_the_model():
+    problem, theta = set_up(crossed(numerosity=[9], duration_s=[0.05, 0.3], response=[1]), 0.1)
+    drawn = draw_answers(problem, problem.trials.table.loc[[0] * 20_000], theta[None], np.random.default_rng(0))[0]
+    expected = 0.9 * estimates("scene", 9, 0.05) + 0.1 * PRIOR
+    assert np.abs(np.bincount(drawn, minlength=50)[1:].cumsum() / 20_000 - expected.cumsum()).max() < 0.012
