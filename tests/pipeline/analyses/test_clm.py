@@ -107,11 +107,11 @@ def test_a_model_that_does_not_converge_exits_with_3_and_gives_no_estimates(monk
     [
         (ONE, {"threshold": "fixed"}, "Did you mean 'thresholds'"),
         (ONE, {"thresholds": "loose"}, "flexible"),
-        (ONE, {"pool": "tasks"}, "participants and durations"),
+        (ONE, {"pool": "tasks"}, "'participants' or 'durations'"),
         (ONE, {"numerosities": "11-20"}, "at least 3"),
         (ONE.assign(duration_ms=100 + np.arange(1200) % 21), {}, "21 different durations"),
         (ONE.assign(numerosity=1 + np.arange(1200) % 121), {}, "121 different numerosities"),
-        (ONE.drop(columns="response").assign(change="appear", correct=1), {}, "estimation trials"),
+        (ONE.drop(columns="response").assign(change="appear", correct=1), {}, "report a count"),
     ],
 )
 def test_what_cannot_be_analysed_is_refused_and_writes_nothing(tmp_path, trials, options, complaint):

@@ -131,7 +131,7 @@ def test_too_many_participants_cells_or_counted_trials_are_refused(read, refusal
     most = "participant,numerosity,response\n" + "".join(f"p{n},4,4\n" for n in range(10_000))
     assert len(read(most).participants) == 10_000
     assert "10,000 participants" in refusal(most + "another,4,4\n")
-    with pytest.raises(InputError, match="cells = 401.*400"):
+    with pytest.raises(InputError, match=r"cells = 401.*400"):
         check(ONE, cells=401)
     assert "5,000,000 trials" in refusal("numerosity,response,count\n4,4,5000001\n")
 
