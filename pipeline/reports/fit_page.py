@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..inference.convergence import LIMITS
 from ..problem.problem import Problem
-from ..results import cautions, quantities
+from ..results import cautions, quantities, sensitivity
 from ..results.fit import Fit
 from ..support.page import Page, write_page
 from . import chains, estimates, people, predictive_checks
@@ -74,12 +74,12 @@ def _warn_of_misfit(page: Page, misses: int, total: int) -> None:
 
 
 def _add_sensitivity(page: Page, fit: Fit) -> None:
-    table = cautions.prior_sensitivity(fit)
-    moved = table.loc[table[["wider", "narrower"]].abs().max(axis=1) > cautions.NOTABLE_SHIFT, "parameter"]
+    table = sensitivity.prior_sensitivity(fit)
+    moved = table.loc[table[["wider", "narrower"]].abs().max(axis=1) > sensitivity.NOTABLE_SHIFT, "parameter"]
     if len(moved):
         page.text(f"These depend on the priors, so report them with their priors: {', '.join(moved)}.")
     elif table["reliable"].all():
-        page.text(f"No posterior mean moves by more than {cautions.NOTABLE_SHIFT} sd when the priors are changed.")
+        page.text(f"No posterior mean moves by more than {sensitivity.NOTABLE_SHIFT} sd when the priors are changed.")
     if not table["reliable"].all():
         page.text(
             "The priors matter too much for these shifts to be accurate. Refit with other priors to see by how much."
