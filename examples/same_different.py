@@ -4,7 +4,7 @@ A file of trials has the columns numerosity, numerosity_2 and same (1 or 0, yes 
 numerosity fit trials.csv --task same_different.py --model weber --out results/same
 """
 
-import math
+import numpy as np
 
 from numerosity import Choice, DefaultDesign, Parameter, Plot, Task, TaskColumn
 
@@ -17,19 +17,15 @@ TOLERANCE = Parameter(
 def chances(parameters, cells, second, same, different):
     """For each count that the first display may be seen as, set the chance of each answer.
 
-    `second[j]` is the probability that the second display is seen as j + 1 items.
+    `second[i]` is the probability that the second display is seen as i + 1 items. numba compiles this function.
     """
-    tolerance = parameters[0]
-    for i in range(cells):
-        same[i] = 0.0
-        different[i] = 0.0
-    for j in range(cells):
-        if second[j] > 1e-9:  # The other counts would only cost time.
-            for i in range(cells):
-                difference = (i - j) / ((i + j) / 2 + 1)
-                looks_the_same = math.exp(-((difference / tolerance) ** 2))
-                same[i] += second[j] * looks_the_same
-                different[i] += second[j] * (1 - looks_the_same)
+    ratio = 1 + parameters[0]
+    counts = np.arange(1, cells + 1)
+    # A count stands for the percepts within half an item of it, which makes the chances change smoothly.
+    edges = np.arange(cells + 1) + 0.5
+    below_edge = np.concatenate((np.zeros(1), np.cumsum(second)))
+    same[:] = np.interp(counts * ratio, edges, below_edge) - np.interp(counts / ratio, edges, below_edge)
+    different[:] = 1 - same
 
 
 def plots(trials):
@@ -48,8 +44,5 @@ TASK = Task(
     parameters=(TOLERANCE,),
     design=DefaultDesign(repeats=8, numerosities=lambda standard: range(max(1, standard - 4), standard + 5)),
     plots=plots,
-    methods=(
-        "Two independent estimates were called the same with probability exp(-(d / tolerance)^2), "
-        "where d was their difference over their mean."
-    ),
+    methods="Two displays were called the same when their estimates lay within a factor of 1 + tolerance.",
 )

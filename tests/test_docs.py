@@ -22,6 +22,7 @@ def blocks(page, *languages):
     return [(language, code) for language, code in found if language in languages]
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize(
     ("page", "languages"),
@@ -35,7 +36,7 @@ def blocks(page, *languages):
 def test_examples_run(page, languages, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
-    shutil.copy(ROOT / "examples/missed_items.py", tmp_path)
+    shutil.copytree(ROOT / "examples", tmp_path, dirs_exist_ok=True)
     assert blocks(page, *languages)
     for language, code in blocks(page, *languages):
         if language == "sh":

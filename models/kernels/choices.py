@@ -36,7 +36,8 @@ def _yes_and_no(first: np.ndarray, displays: np.ndarray) -> tuple[float, float]:
     for count in range(displays.shape[1]):
         yes += first[count] * displays[1, count]
         no += first[count] * displays[2, count]
-    return yes, no
+    # A task that takes one chance from 1 can leave it a rounding error below 0.
+    return max(yes, 0.0), max(no, 0.0)
 
 
 @kernel

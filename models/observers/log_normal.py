@@ -17,7 +17,7 @@ def _mass(parameters: np.ndarray, numerosity: float, duration: float, lower: flo
 OBSERVER = Observer(
     name="log-normal",
     description="The log of the estimate is Normal(log c + gamma * log n, w), and the estimate is rounded",
-    citation="The standard account of estimation, with power-law bias and scalar variability",
+    citation="The standard account of perceived number, with power-law bias and scalar variability",
     parameters=(
         Parameter("c", "estimate of one item", "log", (0, 1), (0.1, 0.1)),
         Parameter("gamma", "exponent of compression", "identity", (1, 0.5), (0.9, 0.05)),
