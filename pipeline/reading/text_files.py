@@ -1,9 +1,9 @@
 """CSV, TSV and JSON."""
 
+import codecs
 import csv
 import io
 import json
-import math
 import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -12,14 +12,16 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
+import chardet
 import pandas as pd
-from charset_normalizer import from_bytes
 
 from ..support.errors import InputError
 from .sheets import HEAD_ROWS, Sheet, known_names, sheet_of_frame, sheet_of_rows
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
-_SAMPLE_BYTES = 2**23
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251"]
+_EXAMINED_BYTES = 2**23
+# Codecs that read all that these do and more: a byte-order mark, or a first accent beyond the bytes examined.
+_SUPERSETS = {"ascii": "utf-8-sig", "utf-8": "utf-8-sig"}
 _HEAD_CHARACTERS = 2**18
 # On a tie the earlier wins: decimal commas split the rows of a file with semicolons just as evenly.
 _SEPARATORS = "\t;,| "
@@ -32,7 +34,7 @@ _SPACE = re.compile(r"\s*")
 def open_text(path: Path, encoding: str | None) -> Iterator[TextIO]:
     encoding = encoding or _encoding_of(path)
     try:
-        file = path.open(encoding=encoding, newline="")
+        file = path.open(encoding=_SUPERSETS.get(codecs.lookup(encoding).name, encoding), newline="")
     except LookupError:
         raise InputError(f"--encoding {encoding} is not an encoding. Examples: utf-8, cp1250, shift_jis.") from None
     with file:
@@ -47,39 +49,33 @@ def open_text(path: Path, encoding: str | None) -> Iterator[TextIO]:
 
 def _encoding_of(path: Path) -> str:
     with path.open("rb") as file:
-        sample = file.read(_SAMPLE_BYTES)
-    if len(sample) == _SAMPLE_BYTES:
-        line_end = max(sample.rfind(b"\n"), sample.rfind(b"\r"))
-        sample = sample[: line_end + line_end % 2]  # Whole characters, in UTF-16 too.
-    matches = from_bytes(sample, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
-    # Valid UTF-8 is no accident, however odd a table of digits looks as language.
-    match = min(matches, key=lambda match: match.encoding != "utf_8" or b"\0" in sample, default=None)
-    if match is None:
+        found = chardet.detect(
+            file.read(_EXAMINED_BYTES),
+            max_bytes=_EXAMINED_BYTES,
+            include_encodings=_ENCODINGS,
+            no_match_encoding=None,
+            prefer_superset=False,
+            compat_names=False,
+        )
+    if found["encoding"] is None:
         raise InputError(
-            f"{path} is not a table in a known format or encoding. Save it as CSV UTF-8 or xlsx, "
+            f"{path} is damaged, or not a table in a known format or encoding. Save it as CSV UTF-8 or xlsx, "
             "or name its encoding, as in --encoding shift_jis."
         )
-    return match.encoding
+    return found["encoding"]
 
 
 def delimited_sheet(path: Path, file: TextIO, expected: Collection[str] | None) -> Sheet:
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
-    head = _from_start(file).read(_HEAD_CHARACTERS)
+    head = file.read(_HEAD_CHARACTERS)
+    file.seek(0)
     if "\0" in head:
         raise InputError(f"{path} holds null bytes, so it is damaged or not a table. Save it as CSV UTF-8 or xlsx.")
     separator = max(_SEPARATORS, key=lambda separator: _fit(head, separator, expected or ()))
-    sheet = sheet_of_rows(str(path), path.stem, _rows(path, _from_start(file), separator), expected)
+    sheet = sheet_of_rows(str(path), path.stem, _rows(path, file, separator), expected)
     if file.encoding.startswith("cp"):
         return replace(sheet, remark=f"Text taken as {file.encoding} (if names look wrong, give --encoding)")
     return sheet
-
-
-def _from_start(file: TextIO) -> TextIO:
-    """Rewind to the first character after any byte-order mark."""
-    file.seek(0)
-    if file.read(1) != "\ufeff":
-        file.seek(0)
-    return file
 
 
 def _fit(head: str, separator: str, expected: Collection[str]) -> tuple[int, int]:
@@ -108,7 +104,7 @@ def _rows(path: Path, file: TextIO, separator: str) -> Iterator[list[str]]:
 
 def json_sheet(path: Path, file: TextIO) -> Sheet:
     try:
-        records = [record for document in _documents(_from_start(file).read()) for record in _records(document)]
+        records = [record for document in _documents(file.read()) for record in _records(document)]
     except json.JSONDecodeError as error:
         raise InputError(f"{path}, line {error.lineno}, character {error.colno}: not JSON ({error.msg}).") from None
     except RecursionError:

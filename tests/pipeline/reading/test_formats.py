@@ -59,9 +59,30 @@ def test_an_encoding_can_be_named(read, refusal):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize("sample_bytes", [200, 202, 204])
 def test_a_sample_that_ends_inside_a_character_does_not_change_the_encoding(read, monkeypatch, encoding, sample_bytes):
-    monkeypatch.setattr(text_files, "_SAMPLE_BYTES", sample_bytes)
+    monkeypatch.setattr(text_files, "_EXAMINED_BYTES", sample_bytes)
     content = "\ufeffparticipant,numerosity,response\n" + "山田太郎,4,4\n" * 30
     assert read(content.encode(encoding)).participants == ["山田太郎"]
+
+
+def test_a_first_accent_beyond_the_bytes_examined_is_utf_8_or_refused(read, refusal, monkeypatch):
+    monkeypatch.setattr(text_files, "_EXAMINED_BYTES", 100)
+    content = "participant,numerosity,response\n" + "ann,4,4\n" * 30 + "Zoë,5,5\n"
+    assert read(content.encode()).participants == ["ann", "Zoë"]
+    assert "--encoding cp1252" in refusal(content.encode("cp1252"))
+
+
+@pytest.mark.parametrize("name", ["Ñuño", "П01", "Benu 👩‍🔧", "山田"])
+@pytest.mark.parametrize("rows", [1, 40])
+def test_valid_utf_8_is_never_taken_for_a_code_page(read, name, rows):
+    content = "participant,numerosity,response\n" + "ann,4,4\n" * 40 + f"{name},5,5\n" * rows
+    assert read(content.encode()).participants == ["ann", name]
+
+
+@pytest.mark.parametrize("encoding", [None, "UTF8"])
+def test_a_byte_order_mark_is_no_part_of_the_first_name(read, encoding):
+    columns = {"participant": 1, "numerosity": 2, "response": 3}
+    trials = read("ann,4,4\nann,5,5\n".encode("utf-8-sig"), no_header=True, column=columns, encoding=encoding)
+    assert trials.participants == ["ann"]
 
 
 def test_rows_are_numbered_as_in_a_spreadsheet(refusal):
@@ -80,6 +101,7 @@ def test_rows_are_numbered_as_in_a_spreadsheet(refusal):
         ("numerosity,response\n4,4\nresponse,numerosity\n5,6\n", "row 3"),
         ("4,1,4\n5,1,5\n", "--no-header"),
         (b"PK\x03\x04 cut short", "cannot be opened as a workbook"),
+        (b"numerosity,response\n4,4\n" + bytes(400), "damaged"),
         (b"PAR1 cut short", "cannot be read as Parquet"),
         ('[{"numerosity": 4, "resp', "not JSON"),
     ],
