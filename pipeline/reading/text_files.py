@@ -18,7 +18,8 @@ import pandas as pd
 from ..support.errors import InputError
 from .sheets import HEAD_ROWS, Sheet, known_names, sheet_of_frame, sheet_of_rows
 
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251"]
+# One code page only: offered cp1251 too, chardet misread 31 of 135 Western files and 30 of 75 Cyrillic ones.
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 _EXAMINED_BYTES = 2**23
 # Codecs that read all that these do and more: a byte-order mark, or a first accent beyond the bytes examined.
 _SUPERSETS = {"ascii": "utf-8-sig", "utf-8": "utf-8-sig"}

@@ -1,6 +1,6 @@
 """Curved ridges in participants' likelihoods, which a Gaussian cannot follow.
 
-Where two displays are compared, capacity makes up for alpha along an S-shaped curve. Participants share a ridge's shape and
+In comparisons, for one, capacity makes up for alpha along an S-shaped curve. Participants share a ridge's shape and
 differ in its height: free curves would be so noisy that moving everyone along them would always be rejected.
 """
 

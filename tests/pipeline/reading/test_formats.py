@@ -43,7 +43,8 @@ def test_ways_of_saving_text_give_the_same_trials(read, content):
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("垂薄嘎豹垂薄", "utf-8"), ("Benu 👩‍🔧 ✅", "utf-8"), ("Мария Петрова", "cp1251")]
+    ("name", "encoding"),
+    [("垂薄嘎豹垂薄", "utf-8"), ("Benu 👩‍🔧 ✅", "utf-8"), ("Мария", "utf-16"), ("Åsa Søren", "cp1252")],
 )
 def test_names_in_other_scripts_survive(read, name, encoding):
     assert read(CLEAN.replace("José", name).encode(encoding)).participants == [name, "007"]
