@@ -73,6 +73,7 @@ def test_links_lead_somewhere(page):
         ]
 
 
+@pytest.mark.slow
 def test_light_commands_do_not_import_pymc(tmp_path):
     (tmp_path / "trials.csv").write_text("numerosity,response\n3,3\n")
     for words, heavy in (

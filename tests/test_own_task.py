@@ -53,6 +53,7 @@ def test_registering_a_task_changes_no_other_trials():
     assert registered.digest == numerosity.check(comparisons).trials.digest
 
 
+@pytest.mark.slow
 def test_its_likelihood_matches_brute_force_beside_another_choice():
     table = pd.DataFrame({"numerosity": [6, 8, 11, 11, 6], "numerosity_2": 8, "same": [1, 1, 1, 0, np.nan]})
     table["chose"] = [np.nan] * 4 + [1]

@@ -31,6 +31,7 @@ def problem_of(data, **options):
     return Problem.of(read_for_model(data, settings), settings.model)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("task", ["estimation", "localization"])
 def test_no_node_of_a_grid_beats_the_search(task):
     typical = problem_of(numerosity.simulate("exp3", participants=4)).trials.of_task(task)

@@ -34,6 +34,7 @@ def perfect_to_4(tally):
     return tally._replace(response=np.where(tally.numerosity <= 4, tally.numerosity, tally.response))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("design", "spoil"),
     [
@@ -49,10 +50,12 @@ def test_false_alarms_are_rare(observe, design, spoil):
     assert sum(verdict(spoil(observe(line, seed, **design))).several for seed in range(75)) <= 6
 
 
+@pytest.mark.slow
 def test_p_values_of_one_process_are_not_all_large(observe):
     assert 0.35 < np.median([verdict(observe(line, seed)).adjusted_p_value for seed in range(80)]) < 0.7
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("people", "trials"), [(1, 100), (2, 50), (5, 20), (6, 17), (20, 5), (300, 1)])
 def test_two_processes_are_found_despite_a_typo_and_a_liking(observe, people, trials):
     tallies = [with_typo(liking_evens(observe(two, seed, people=people, trials=trials))) for seed in range(20)]
@@ -85,6 +88,7 @@ def test_domains_and_faulty_differences_point_at_the_crossing(observe):
     assert found.by_domain == pytest.approx(two(np.arange(1, 13)), abs=0.25)
 
 
+@pytest.mark.slow
 def test_three_domains_are_found(observe):
     tally = observe(lambda x: x + 1.5 * (x > 5) + 2 * (x > 10), 0, shown=range(1, 16))
     first, second = analyse([tally], LinkSettings())[0].domains.acceptable

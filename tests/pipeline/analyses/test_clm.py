@@ -22,6 +22,7 @@ TWO = simulate_enumeration(
 )
 
 
+@pytest.mark.slow
 def test_the_command_analyses_jevons_without_pymc(command, tmp_path):
     run = command("clm", JEVONS, "--out", tmp_path, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     assert run.returncode == 0, run.stderr
@@ -36,6 +37,7 @@ def test_the_command_analyses_jevons_without_pymc(command, tmp_path):
     assert "No evidence of more than one process" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_each_duration_has_its_own_curve_and_the_strongest_gives_the_verdict(tmp_path):
     few = ONE[ONE.numerosity < 3].assign(duration_ms=450)
     data = pd.concat([ONE.assign(duration_ms=50), TWO.assign(duration_ms=150), few])

@@ -9,6 +9,8 @@ import numerosity
 from numerosity import InputError
 from numerosity.results.leave_one_out import leave_one_out
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def trials():

@@ -13,6 +13,8 @@ import xarray as xr
 import numerosity
 from numerosity import InputError, data
 
+pytestmark = pytest.mark.slow
+
 NAMES = ["<script>alert(1)</script>", "=1+1", "$x^$", "007", "7", "Zoë"]
 
 

@@ -158,6 +158,7 @@ def test_what_cannot_be_done_is_refused_before_anything_is_written(trials, tmp_p
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.slow
 def test_the_command_writes_each_group_and_keeps_labels_as_text(command, trials, tmp_path):
     renamed = trials.replace({"participant": {"sim001": "=1+1", "sim002": "007"}})
     renamed.to_csv(tmp_path / "trials.csv", index=False)

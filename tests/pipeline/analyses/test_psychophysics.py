@@ -34,6 +34,7 @@ def test_lists_become_labelled_dimensions_and_arrays_keep_theirs():
         assert np.allclose(found[name].sel(age="adult", alpha=0.4, duration_ms=100), one[name])
 
 
+@pytest.mark.slow
 @settings(max_examples=6)
 @given(st.floats(3, 45), st.floats(0.05, 0.95), st.floats(0.01, 1))
 def test_guessing_mixes_in_the_prior_and_leaves_the_acuity(bits, alpha, pg):
@@ -73,6 +74,7 @@ def test_a_standard_seen_for_longer_is_compared_at_its_own_duration():
     assert found["p_first"].item() == pytest.approx(first @ (second.cumsum() - second / 2), abs=0.002)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", ["group", "participant"])
 def test_each_draw_of_a_posterior_has_the_curves_of_its_own_parameters(fit, level):
     found = psychophysics(fit, level=level, draws=8, pg=0)

@@ -24,6 +24,7 @@ def test_posterior_means_match_the_midpoint_rule(task):
     assert (abs(posterior_means(problem) - expected).max() < [1, 0.015, 0.015]).all()
 
 
+@pytest.mark.slow
 def test_a_small_study_recovers_its_parameters_and_is_labelled(tmp_path):
     result = numerosity.recover(tmp_path, participants=25, seeds=1, seed=3, workers=1)
     people = pd.read_csv(tmp_path / "participants.csv").query("task == 'localization'")

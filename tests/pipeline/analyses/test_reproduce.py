@@ -10,6 +10,8 @@ from numerosity.data import supplement
 from numerosity.reading.options import ReadOptions
 from numerosity.support.errors import InputError
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_infants_predictions_match_an_independent_computation():
     assert values.infants().tolist() == pytest.approx([0.820, 0.698, 0.500, 0.695, 0.558], abs=0.0006)

@@ -11,6 +11,8 @@ import numerosity
 from numerosity.analyses.options import ClusterOptions
 from numerosity.analyses.studies.runner import run_jobs
 
+pytestmark = pytest.mark.slow
+
 SMALL = {"model": "weber", "numerosities": "3,6,9", "durations_ms": 100}
 EFFECT = SMALL | {"within": "load=a,b", "effect": "w ~ load", "truth": "beta_log_w=0.6", "fix": "pg=0.02"}
 EFFECT |= {"participants": "3,16", "repeats": 8, "fits": 5}

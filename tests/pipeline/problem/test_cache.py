@@ -46,6 +46,7 @@ def test_every_setting_has_its_own_file(empty_cache):
     assert len({numerosity.precompute(**options)[0] for options in settings}) == 4
 
 
+@pytest.mark.slow
 def test_two_runs_race_for_a_cold_cache(empty_cache):
     words = [sys.executable, "-m", "numerosity", "precompute", "--cells", "36"]
     runs = [subprocess.Popen(words, stdout=subprocess.PIPE, text=True) for _ in range(2)]

@@ -22,6 +22,7 @@ def fit(tmp_path_factory):
     return numerosity.load(out)
 
 
+@pytest.mark.slow
 def test_effects_are_recovered_in_natural_units(fit):
     rows = fit.summary.set_index("parameter")
     assert fit.converged
@@ -51,6 +52,7 @@ def test_a_simulated_effect_is_what_separate_fits_find():
     assert (low - high, (low + high) / 2) == pytest.approx((4, 23), abs=0.4)
 
 
+@pytest.mark.slow
 def test_a_person_is_placed_among_peers_with_the_same_covariates(fit):
     person = numerosity.simulate("exp2", participants=1, within="load=high,low", truth={"mu_a": 29}, repeats=4)
     person = person.assign(participant="new", age=40)

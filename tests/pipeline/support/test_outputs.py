@@ -46,6 +46,7 @@ def earlier(tmp_path):
     ], tmp_path / "out"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("stage", "how"), [("Sampling", signal.SIGINT), ("Writing the report", signal.SIGKILL)])
 def test_a_stopped_run_leaves_the_earlier_results(earlier, stage, how):
     words, out = earlier
@@ -62,6 +63,7 @@ def test_a_stopped_run_leaves_the_earlier_results(earlier, stage, how):
     assert not (out / ".numerosity/unfinished").exists()
 
 
+@pytest.mark.slow
 def test_a_full_disk_leaves_the_earlier_results(earlier):
     words, out = earlier
     before = visible(out)
@@ -76,6 +78,7 @@ def test_a_full_disk_leaves_the_earlier_results(earlier):
     assert visible(out) == before
 
 
+@pytest.mark.slow
 def test_two_runs_into_one_folder_do_not_mix(earlier):
     words, out = earlier
     runs = [subprocess.Popen([*words, "--no-report", "--seed", seed]) for seed in ("5", "6")]
