@@ -2,12 +2,12 @@
 
 import ctypes
 import math
-import warnings
 from abc import abstractmethod
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
+import numba
 import numpy as np
 import pytensor.tensor as pt
 from pymc.logprob.abstract import _logprob
@@ -15,14 +15,14 @@ from pytensor.gradient import grad_not_implemented
 from pytensor.graph.basic import Apply
 from pytensor.graph.op import Op
 from pytensor.link.numba.dispatch.basic import numba_funcify, numba_njit
+from pytensor.link.numba.dispatch.random import numba_core_rv_funcify
 from pytensor.tensor.random.op import RandomVariable
 
 from ..problem.likelihood import Likelihood
 from ..problem.problem import Problem
 from ..simulation.replies import draw_answers, observed_answers, one_row_a_trial, with_answers
 
-# Drawing answers spends its time in compiled code of its own, so PyTensor's warning about it would mislead.
-warnings.filterwarnings("ignore", message="Numba will use object mode to run AnswerVariable")
+_SEEDS = 2**62
 
 
 class Answers:
@@ -66,6 +66,23 @@ class AnswerVariable(RandomVariable):
     def rng_fn(self, rng: np.random.Generator, theta: np.ndarray, size: Any) -> np.ndarray:
         problem = self.answers.problem
         return draw_answers(problem, one_row_a_trial(problem.trials.table), theta[None], rng)[0]
+
+
+@numba_core_rv_funcify.register(AnswerVariable)
+def _draw_from_numba(op: AnswerVariable, node: Apply) -> tuple[Callable[..., np.ndarray], None]:
+    """PyTensor's own fallback warns of slow object mode, though drawing spends its time in compiled code."""
+
+    def draw_in_python(seed: int, theta: np.ndarray) -> np.ndarray:
+        return np.array(op.rng_fn(np.random.default_rng(seed), theta, None), np.int64)
+
+    @numba_njit
+    def draw(rng: np.random.Generator, theta: np.ndarray) -> np.ndarray:
+        seed = rng.integers(0, _SEEDS)
+        with numba.objmode(answers="int64[::1]"):
+            answers = draw_in_python(seed, theta)
+        return answers
+
+    return draw, None  # no key, so that PyTensor keeps no copy on disk
 
 
 @_logprob.register(AnswerVariable)

@@ -20,8 +20,8 @@ _UNCOMPILED = Mode(linker="py", optimizer=None)
 class Hierarchy(pm.Model):
     """Participants' parameters drawn from a population, and each trial's `answer` observed.
 
-    Free variables are the group's and `z`, the participants' standard scores. With `nearest`, the table is read at
-    the nearest grid point, as in the paper, and not interpolated.
+    `fit` samples this form, whose free variables are the group's and `z`, the participants' standard scores. With
+    `nearest`, the table is read at the nearest grid point, as in the paper, and not interpolated.
     """
 
     def __init__(self, problem: Problem, nearest: bool = False) -> None:
@@ -29,27 +29,54 @@ class Hierarchy(pm.Model):
         self.population = population = problem.population
         self.answers = Answers(problem, nearest)
         self.add_coord("participant", population.participants)
-        self.add_coord("column", range(len(population.columns)))
         self.add_coord("trial", length=problem.trials.n_trials)
         for variable in (*population.group_variables, *population.participant_variables):
             self.add_coords(variable.coords)
+        self.group_places: dict[str, np.ndarray] = {}  # the free variables that make up the group's vector
         with self:
-            variables = population.group_variables
-            parts = [_group_variable(variable, problem.priors[variable.name]) for variable in variables]
-            theta = _theta(population, _flat_group(variables, parts))
-            for variable in population.participant_variables:
-                value = pt.moveaxis(theta[variable.places], -1, 0)
-                inverse = {"identity": pt.identity, "log": pt.exp, "logit": pt.sigmoid}[variable.parameter.link]
-                natural = inverse(value) if variable.kind == "own" else value
-                pm.Deterministic(variable.name, natural, dims=("participant", *variable.coords))
-            answer = AnswerVariable(self.answers)(theta, rng=pt.random.shared_rng(seed=None), return_next_rng=True)[1]
+            theta = self._add_parameters(problem)
+            _, answer = AnswerVariable(self.answers)(theta, rng=pt.random.shared_rng(seed=None), return_next_rng=True)
             self.register_rv(answer, "answer", observed=self.answers.observed, dims=("trial",))
+        self.names_as_built = {rv.name for rv in self.basic_RVs}
+
+    def _add_parameters(self, problem: Problem) -> Any:
+        """Add the free variables, and return theta."""
+        population, group = self.population, self._add_group(problem)
+        means = population_means(population, group)
+        if not population.has_group:
+            return means
+        self.add_coord("column", range(len(population.columns)))
+        z = pm.Normal(
+            "z", dims=("column", "participant"), shape=(len(population.columns), len(population.participants))
+        )
+        if len(population.pairs):
+            first, second = population.pairs.T
+            rho = group[population.rhos, None]
+            z = z[second].set(rho * z[first] + pt.sqrt(1 - rho**2) * z[second])
+        return means + group[population.sigmas, None] * z
+
+    def _add_group(self, problem: Problem) -> Any:
+        """Add the group's variables, and return its vector."""
+        variables = self.population.group_variables
+        self.group_places = {variable.name: variable.places for variable in variables}
+        parts = [_group_variable(variable, problem.priors[variable.name]) for variable in variables]
+        return _flat_group(variables, parts)
+
+
+def population_means(population: Population, group: Any) -> Any:
+    """X @ beta, along (column, participant)."""
+    belongs = population.column_of_coefficient == np.arange(len(population.columns))[:, None]
+    return (belongs * group[population.betas]) @ population.design
+
+
+def order_of_places(variables: list[Variable]) -> np.ndarray:
+    """What sorts these variables' elements, laid end to end, into their vector."""
+    return np.argsort(np.concatenate([variable.places.ravel() for variable in variables]))
 
 
 def _flat_group(variables: list[Variable], parts: list[Any]) -> Any:
     """The group's vector from its named parts."""
-    order = np.argsort(np.concatenate([variable.places.ravel() for variable in variables]))
-    return pt.concatenate([part.ravel() for part in parts])[order]
+    return pt.concatenate([part.ravel() for part in parts])[order_of_places(variables)]
 
 
 def _group_variable(variable: Variable, prior: Prior) -> Any:
@@ -69,35 +96,21 @@ def _arguments(variable: Variable, prior: Prior) -> dict[str, np.float64]:
     return {name: np.float64(value) for name, value in (prior.arguments | limits).items()}
 
 
-def _distribution(problem: Problem, variable: Variable) -> Any:
+def prior_of(problem: Problem, variable: Variable, shape: int | tuple[int, ...]) -> Any:
     prior = problem.priors[variable.name]
-    return getattr(pm, prior.family).dist(**_arguments(variable, prior), shape=variable.places.size)
+    return getattr(pm, prior.family).dist(**_arguments(variable, prior), shape=shape)
 
 
 def log_prior(problem: Problem, group: np.ndarray) -> np.ndarray:
     """The prior's log-density at each draw of the group."""
-    terms = [
-        pm.logp(_distribution(problem, variable), group[..., variable.places.ravel()]).sum(axis=-1)
-        for variable in problem.population.group_variables
-    ]
+    terms = []
+    for variable in problem.population.group_variables:
+        prior = prior_of(problem, variable, variable.places.size)
+        terms.append(pm.logp(prior, group[..., variable.places.ravel()]).sum(axis=-1))
     return pt.add(*terms).eval(mode=_UNCOMPILED)
 
 
 def draw_from_prior(problem: Problem, count: int, rng: np.random.Generator) -> np.ndarray:
     variables = problem.population.group_variables
-    group = _flat_group(variables, [_distribution(problem, variable) for variable in variables])
+    group = _flat_group(variables, [prior_of(problem, variable, variable.places.size) for variable in variables])
     return pm.draw(group, count, random_seed=rng, mode=_UNCOMPILED)
-
-
-def _theta(population: Population, group: Any) -> Any:
-    betas, size = len(population.coefficients), len(population.columns)
-    belongs = population.column_of_coefficient == np.arange(size)[:, None]
-    means = (belongs * group[:betas]) @ population.design
-    if not population.has_group:
-        return means
-    z = pm.Normal("z", dims=("column", "participant"), shape=(size, len(population.participants)))
-    if len(population.pairs):
-        first, second = population.pairs.T
-        rho = group[betas + size :, None]
-        z = z[second].set(rho * z[first] + pt.sqrt(1 - rho**2) * z[second])
-    return means + group[betas : betas + size, None] * z

@@ -1,7 +1,9 @@
 """NUTS through nutpie, on the same model: the cross-check of the blocked sampler."""
 
+import math
 import time
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import nutpie
@@ -14,18 +16,13 @@ from .hierarchy import Hierarchy
 
 _MOST_TUNING = 1000
 _MOST_KEPT = 4000
+_SECONDS_BETWEEN_REPORTS = 0.2
 
 
 def sample_nuts(model: Hierarchy, summarise: Callable[[Draws], Summary], seed: int, budget: int, cores: int) -> Sample:
-    population = model.population
     tune = min(_MOST_TUNING, budget // 2)
     with progress("Compiling the model for NUTS"):
-        # Jitter on the scale of the group's variables would start k far out, where the likelihood is flat.
-        jittered = {model["z"]} if population.has_group else set()
-        start = {v.name: population.typical_group()[v.places] for v in population.group_variables}
-        compiled = nutpie.compile_pymc_model(
-            model, initial_points=start, jitter_rvs=jittered, var_names=[rv.name for rv in model.free_RVs]
-        )
+        compiled = _compile(model)
     started = time.perf_counter()
     with progress("Sampling") as report:
         running = nutpie.sample(
@@ -39,24 +36,47 @@ def sample_nuts(model: Hierarchy, summarise: Callable[[Draws], Summary], seed: i
             progress_bar=False,
             blocking=False,
         )
-        # A blocking call would swallow Ctrl-C and return a partial trace.
-        trace = None
-        while trace is None:
-            try:
-                trace = running.wait(timeout=0.2)
-            except TimeoutError:
-                report(f"{time.perf_counter() - started:.0f} s so far")
-            except BaseException:
-                running.cancel()
-                raise
+        trace = _wait_for(running, started, report)
     seconds = time.perf_counter() - started
-    thinning = 1 + (budget - tune - 1) // _MOST_KEPT
-    posterior = trace.posterior.dataset.isel(draw=slice(None, None, thinning))
-    group = np.empty((CHAINS, posterior.sizes["draw"], population.group_size))
-    for variable in population.group_variables:
-        group[..., variable.places] = posterior[variable.name].values
-    theta = population.theta(group, posterior["z"].values if population.has_group else np.zeros(0))
-    draws = Draws(group, theta, model.answers.likelihood.by_participant(theta))
-    details = {"chains": CHAINS, "warm_up": tune, "draws": group.shape[1], "thinning": thinning}
-    details |= {"sampling_seconds": seconds, "divergent_share": float(trace.sample_stats["diverging"].mean())}
+    thinning = math.ceil((budget - tune) / _MOST_KEPT)
+    draws = _draws_of(model, trace.posterior.dataset.isel(draw=slice(None, None, thinning)))
+    details = {
+        "chains": CHAINS,
+        "warm_up": tune,
+        "draws": draws.group.shape[1],
+        "thinning": thinning,
+        "sampling_seconds": seconds,
+        "divergent_share": float(trace.sample_stats["diverging"].mean()),
+    }
     return Sample(draws, summarise(draws), details)
+
+
+def _compile(model: Hierarchy) -> Any:
+    population = model.population
+    # Jitter on the scale of the group's variables would start k far out, where the likelihood is flat.
+    jittered = {model["z"]} if population.has_group else set()
+    typical = population.typical_group()
+    start = {name: typical[places] for name, places in model.group_places.items()}
+    names = [rv.name for rv in model.free_RVs]
+    return nutpie.compile_pymc_model(model, initial_points=start, jitter_rvs=jittered, var_names=names)
+
+
+def _wait_for(running: Any, started: float, report: Callable[[str], None]) -> Any:
+    """A blocking call would swallow Ctrl-C and return a partial trace."""
+    while True:
+        try:
+            return running.wait(timeout=_SECONDS_BETWEEN_REPORTS)
+        except TimeoutError:
+            report(f"{time.perf_counter() - started:.0f} s so far")
+        except BaseException:
+            running.cancel()
+            raise
+
+
+def _draws_of(model: Hierarchy, posterior: Any) -> Draws:
+    population = model.population
+    group = np.empty((CHAINS, posterior.sizes["draw"], population.group_size))
+    for name, places in model.group_places.items():
+        group[..., places] = posterior[name].values
+    theta = population.theta(group, posterior["z"].values) if population.has_group else population.means(group)
+    return Draws(group, theta, model.answers.likelihood.by_participant(theta))

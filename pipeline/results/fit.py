@@ -145,10 +145,10 @@ class Fit:
         return trace
 
     def pymc_model(self) -> Any:
-        """The PyMC model of this fit."""
-        from ..inference.hierarchy import Hierarchy
+        """The PyMC model of this fit, whose free variables are those in `trace`."""
+        from ..inference.stored_hierarchy import StoredHierarchy
 
-        return Hierarchy(self.problem, nearest=self.run["sampler"] == "metropolis")
+        return StoredHierarchy(self.problem, nearest=self.run["sampler"] == "metropolis")
 
 
 def load(path: str | Path) -> Fit:

@@ -24,13 +24,12 @@ _lock = threading.Lock()
 
 def compiled_prior(model: Hierarchy) -> Any:
     """Compile once for each distinct prior. Potentials on the group's variables count as part of it."""
-    variables = model.population.group_variables
     group = pt.dvector("group", shape=(model.population.group_size,))
-    random = [model[variable.name] for variable in variables]
+    random = [model[name] for name in model.group_places]
     density = model.logp(vars=[*random, *model.potentials], jacobian=True)
-    values = {model.rvs_to_values[rv]: _part(group, v.places) for rv, v in zip(random, variables, strict=True)}
+    values = {model.rvs_to_values[rv]: _part(group, model.group_places[rv.name]) for rv in random}
     density = graph_replace(density, values)
-    has_more_variables = len(model.basic_RVs) > len(random) + model.population.has_group + 1
+    has_more_variables = {rv.name for rv in model.basic_RVs} != model.names_as_built
     if has_more_variables or set(explicit_graph_inputs(density)) != {group}:
         raise ValueError("The blocked step takes the hierarchy as built, with any potentials on its group variables.")
     constants = [

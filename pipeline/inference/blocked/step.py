@@ -11,6 +11,7 @@ from numerosity.models.kernels.packing import workspace
 from numerosity.models.population import Draws, Population
 
 from ..hierarchy import Hierarchy
+from ..starts import scattered_start
 from .compiled_prior import PRIOR, compiled_prior
 from .state import layout_of, new_chain
 from .sweeps import run_sweeps
@@ -24,7 +25,8 @@ class BlockedMetropolis(BlockedStep):
     """Updates each participant as a block, and the group both alone and with the participants carried along.
 
     It takes the prior and the likelihood from the model, so that a changed prior or observer changes nothing here.
-    Under `pm.sample`, a step is `sweeps` sweeps, and 100 tuning steps are enough.
+    Under `pm.sample`, a step is `sweeps` sweeps, and 100 tuning steps are enough. It moves all of the model's
+    variables together, so `vars`, if given, must name them all.
     """
 
     name = "blocked_metropolis"
@@ -41,6 +43,10 @@ class BlockedMetropolis(BlockedStep):
         blocked: bool = True,
     ) -> None:
         self.model: Hierarchy = pm.modelcontext(model)
+        if not isinstance(self.model, Hierarchy):
+            raise TypeError("BlockedMetropolis samples only the model that a fit's pymc_model() gives.")
+        if vars is not None:
+            _require_all_variables(vars, self.model)
         self.vars = self.model.value_vars
         self.var_names = tuple(variable.name for variable in self.vars)
         self.population: Population = self.model.population
@@ -57,31 +63,34 @@ class BlockedMetropolis(BlockedStep):
         self.tuning, self.scales = first_tuning(self.population, self.rng), first_scales(self.population)
         self._sweeps_done, self._windows = 0, list(WARM_UP_WINDOWS)
         self._window: list[Draws] = []
-        self._place(*_scattered_start(self.population, self.rng))
+        self._place(*scattered_start(self.population, self.rng))
 
     def compile(self) -> None:
         self.advance(0)
 
     def step(self, point: dict[str, np.ndarray]) -> tuple[dict[str, np.ndarray], list[dict[str, Any]]]:
-        population, names = self.population, self._value_names()
-        transformed = np.empty(population.group_size)
-        for variable in population.group_variables:
-            transformed[variable.places] = point[names[variable.name]]
+        population = self.population
+        transformed, scores = self.model.values_at(point)
         group = untransformed(population, transformed)
-        self._place(group, population.theta(group, point.get("z", np.zeros(0))))
+        self._place(group, population.theta(group, scores))
         draws = self.advance(self.sweeps)
         if self.tune and self._windows:
-            self._window.append(draws)
-            if len(self._window) * self.sweeps >= self._windows[0]:
-                self._windows.pop(0)
-                window = Draws(*(np.concatenate(parts)[None] for parts in zip(*self._window, strict=True)))
-                self.tuning = retune(self.tuning, window, is_last=not self._windows)
-                self._window = []
-        transformed = _transformed(population, draws.group[-1])
-        moved = {names[v.name]: np.asarray(transformed[v.places]) for v in population.group_variables}
+            self._learn_from(draws)
+        group, theta = draws.group[-1], draws.theta[-1]
         if population.has_group:
-            moved["z"] = population.standard_scores(draws.group[-1], draws.theta[-1])
+            scores = population.standard_scores(group, theta)
+        moved = self.model.point_at(_transformed(population, group), scores)
         return point | moved, [{"log_likelihood": draws.log_likelihood[-1].sum()}]
+
+    def _learn_from(self, draws: Draws) -> None:
+        """Gather tuning steps, and retune whenever they fill a window."""
+        self._window.append(draws)
+        if len(self._window) * self.sweeps < self._windows[0]:
+            return
+        self._windows.pop(0)
+        window = Draws(*(np.concatenate(parts)[None] for parts in zip(*self._window, strict=True)))
+        self.tuning = retune(self.tuning, window, is_last=not self._windows)
+        self._window = []
 
     def advance(self, draws: int, thinning: int = 1) -> Draws:
         """Run `draws * thinning` sweeps without the interpreter's lock."""
@@ -104,13 +113,17 @@ class BlockedMetropolis(BlockedStep):
             # The priors of the means take the population's place in proposals.
             priors = np.array([column.parameter.prior for column in self.population.columns])
             is_own = [not column.slope for column in self.population.columns]
-            self.chain.now.means[:, 0], self.chain.now.inverse[:] = (
-                priors[:, 0] * is_own,
-                np.diag(priors[:, 1] ** -2.0),
-            )
+            self.chain.now.means[:, 0] = np.where(is_own, priors[:, 0], 0)
+            self.chain.now.inverse[:] = np.diag(priors[:, 1] ** -2.0)
 
-    def _value_names(self) -> dict[str, str]:
-        return {rv.name: self.model.rvs_to_values[rv].name for rv in self.model.free_RVs}
+
+def _require_all_variables(given: Any, model: Hierarchy) -> None:
+    listed = given if isinstance(given, list | tuple) else [given]
+    if {model.rvs_to_values.get(variable, variable) for variable in listed} != set(model.value_vars):
+        raise ValueError(
+            "BlockedMetropolis moves all of the model's variables together, and cannot share them with another step "
+            "method. Leave out `vars` and `blocked`."
+        )
 
 
 _drivers: list[Any] = []
@@ -123,29 +136,16 @@ def _driver(before: tuple[Any, ...], after: tuple[Any, ...]) -> Any:
     return _drivers[0]
 
 
-def _scattered_start(population: Population, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    """Chains start far enough apart for R-hat to notice if they fail to meet."""
-    group = population.typical_group()
-    for variable in population.group_variables:
-        noise = rng.standard_normal(variable.places.shape)
-        if variable.kind in ("mean", "effect"):
-            group[variable.places] += variable.parameter.typical[1] * noise
-        elif variable.kind == "spread":
-            group[variable.places] *= 1.5 * np.exp(0.4 * noise)
-        else:
-            group[variable.places] = np.tanh(0.4 * noise)
-    return group, population.draw(group, rng)
-
-
 def untransformed(population: Population, transformed: np.ndarray) -> np.ndarray:
-    beta, log_sigma, log_odds = _parts(population, transformed)
-    return np.concatenate([beta, np.exp(log_sigma), np.tanh(log_odds / 2)], axis=-1)
+    group = transformed.copy()
+    group[..., population.sigmas] = np.exp(transformed[..., population.sigmas])
+    group[..., population.rhos] = np.tanh(transformed[..., population.rhos] / 2)
+    return group
 
 
 def _transformed(population: Population, group: np.ndarray) -> np.ndarray:
-    beta, sigma, rho = _parts(population, group)
-    return np.concatenate([beta, np.log(sigma), 2 * np.arctanh(rho)], axis=-1)
-
-
-def _parts(population: Population, group: np.ndarray) -> list[np.ndarray]:
-    return np.split(group, np.cumsum([len(population.coefficients), len(population.columns)]), axis=-1)
+    """With sigmas as logarithms and correlations as log-odds, as both PyMC and the kernels hold them."""
+    transformed = group.copy()
+    transformed[..., population.sigmas] = np.log(group[..., population.sigmas])
+    transformed[..., population.rhos] = 2 * np.arctanh(group[..., population.rhos])
+    return transformed

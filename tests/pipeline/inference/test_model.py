@@ -11,7 +11,7 @@ import numerosity
 from numerosity.inference.answer_variable import TrialLogProbability
 from numerosity.inference.blocked.compiled_prior import PRIOR, compiled_prior
 from numerosity.inference.blocked.gaussians import population_density
-from numerosity.inference.hierarchy import Hierarchy
+from numerosity.inference.stored_hierarchy import StoredHierarchy
 from numerosity.problem.options import ModelOptions
 from numerosity.problem.problem import Problem
 from numerosity.reading.trials import Trials
@@ -21,7 +21,7 @@ UNCOMPILED = pytensor.compile.mode.Mode(linker="py", optimizer=None)
 
 def hierarchy(experiment, design=None, **options):
     trials = numerosity.simulate(experiment, participants=4, **(design or {}))
-    return Hierarchy(
+    return StoredHierarchy(
         Problem.of(Trials.of(trials.drop(columns="simulated").astype({"response": float})), ModelOptions.of(**options))
     )
 
@@ -61,7 +61,7 @@ def test_the_step_targets_the_density_of_the_pymc_model():
         prior={"sigma_k": "Gamma(2, 30)", "rho_a": "TruncatedNormal(0.3, 0.4)"},
     )
     step = numerosity.BlockedMetropolis(model=model, rng=0)
-    prior, density, point = compiled_prior(model), model.compile_logp(mode=UNCOMPILED), model.initial_point()
+    prior, density, point = compiled_prior(model), model.compile_logp(mode=UNCOMPILED), model.initial_point(0)
     gaps = []
     for _ in range(4):
         point = step.step(point)[0]
@@ -75,7 +75,7 @@ def test_the_step_targets_the_density_of_the_pymc_model():
         jacobian = -2 * np.linalg.slogdet(chain.now.inverse)[1]
         gaps.append(ours + jacobian - density(point))
     assert np.ptp(gaps) < 1e-7
-    assert point["mu_a"][0] != model.initial_point()["mu_a"][0]
+    assert point["mu_a"][0] != model.initial_point(0)["mu_a"][0]
 
 
 def test_the_compiled_prior_has_the_signature_that_the_sampler_calls():
