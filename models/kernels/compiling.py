@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import math
 import os
 import sys
 from collections.abc import Callable
@@ -14,13 +15,15 @@ from llvmlite import ir
 from numba import types
 from platformdirs import user_cache_path
 
-# NaN and infinity keep their meaning: the samplers reject proposals by them.
+# Without "nnan" and "ninf", comparisons with NaN and infinity keep their meaning: samplers reject proposals by them.
 _FAST_MATH = {"arcp", "contract", "nsz", "reassoc"}
 
 _POINTER = types.CPointer(types.float64)
 CAPACITY = types.float64(_POINTER, types.float64)
 MASS = types.float64(_POINTER, *[types.float64] * 4)
 CHANCES = types.void(_POINTER, types.int64, *[_POINTER] * 3)
+
+_parts: list[Callable[..., Any]] = []
 
 
 def cache_folder() -> Path:
@@ -30,20 +33,33 @@ def cache_folder() -> Path:
 
 def compiled(function: Callable[..., Any]) -> Any:
     """Compile a function on first use."""
-    return _cached(numba.njit, function, nogil=True)
+    # Unless told, it would take `_nrt` from its first caller, and might never free what it allocates.
+    return _cached(numba.njit, function, nogil=True, no_cfunc_wrapper=True, _nrt=True)
 
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function that allocates nothing, and so need not count references to its arrays."""
-    return _cached(numba.njit, function, nogil=True, _nrt=False)
+    return _cached(numba.njit, function, nogil=True, no_cfunc_wrapper=True, _nrt=False)
 
 
 def inlined(function: Callable[..., Any]) -> Any:
     """A kernel that becomes part of its callers, which spares passing large tuples of arrays."""
-    return _cached(numba.njit, function, nogil=True, _nrt=False, forceinline=True)
+    return _cached(numba.njit, function, nogil=True, no_cfunc_wrapper=True, _nrt=False, forceinline=True)
 
 
-_DECORATORS = (compiled, kernel, inlined)
+def part(function: Callable[..., Any]) -> Any:
+    """A kernel that only compiled code calls, which spares compiling an entry for Python. From Python it runs as is."""
+    _parts.append(function)
+    return numba.extending.register_jitable(fastmath=_FAST_MATH, error_model="numpy", _nrt=False)(function)
+
+
+@part
+def is_finite(value: float) -> bool:
+    """For compiled code. numba's own isfinite tests x - x, which "reassoc" lets the compiler take to be 0."""
+    return abs(value) < math.inf
+
+
+_DECORATORS = (compiled, kernel, inlined, part)
 
 
 @cache
@@ -110,7 +126,9 @@ def source_fingerprint(module_name: str) -> str:
     used = {
         value.__module__
         for value in vars(module).values()
-        if hasattr(value, "py_func") or hasattr(value, "_fields") or any(value is each for each in _DECORATORS)
+        if hasattr(value, "py_func")
+        or hasattr(value, "_fields")
+        or any(value is each for each in (*_DECORATORS, *_parts))
     }
     for name in sorted(used - {module_name}):
         if name.startswith("numerosity."):

@@ -72,7 +72,7 @@ class AnswerVariable(RandomVariable):
 def _draw_from_numba(op: AnswerVariable, node: Apply) -> tuple[Callable[..., np.ndarray], None]:
     """PyTensor's own fallback warns of slow object mode, though drawing spends its time in compiled code."""
 
-    def draw_in_python(seed: int, theta: np.ndarray) -> np.ndarray:
+    def draw_in_python(seed: Any, theta: np.ndarray) -> np.ndarray:
         return np.array(op.rng_fn(np.random.default_rng(seed), theta, None), np.int64)
 
     @numba_njit

@@ -1,31 +1,40 @@
 """The population's density, and its product with the surrogates, for all participants at once."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from numerosity.models.kernels.compiling import kernel
+from numerosity.models.kernels.compiling import compiled, kernel, part
 
-from .state import Conditional, Layout, Tuning
+from .state import Conditional, GroupLayout, Tuning
 
 
-@kernel
-def set_population(layout: Layout, state: Conditional) -> float:
+@compiled
+def prior_density(prior: Any, group: np.ndarray) -> float:
+    """The prior's log-density. PyTensor's function allocates its result, so this cannot be a `part`."""
+    return prior((group,))[0][()]
+
+
+@part
+def set_population(layout: GroupLayout, state: Conditional) -> float:
     """Set the means and the inverse of Sigma from the group, and return half the log-determinant of the inverse."""
-    (size, people), betas = state.means.shape, len(layout.design)
-    group, means, inverse = state.group, state.means, state.inverse
+    size, people = state.means.shape
+    means, inverse = state.means, state.inverse
+    betas, log_sigmas, log_odds = state.group[layout.betas], state.group[layout.sigmas], state.group[layout.rhos]
     half_log_determinant = 0.0
     for column in range(size):
         for person in range(people):
             means[column, person] = 0.0
-        inverse[column, column] = math.exp(-2 * group[betas + column])
-        half_log_determinant -= group[betas + column]
-    for place in range(betas):
-        target, beta = means[layout.column_of_coefficient[place]], group[place]
+        inverse[column, column] = math.exp(-2 * log_sigmas[column])
+        half_log_determinant -= log_sigmas[column]
+    for place in range(len(betas)):
+        target, beta = means[layout.column_of_coefficient[place]], betas[place]
         for person in range(people):
             target[person] += beta * layout.design[place, person]
     for pair in range(len(layout.pairs)):
-        first, second, rho = layout.pairs[pair, 0], layout.pairs[pair, 1], math.tanh(group[betas + size + pair] / 2)
+        first, second = layout.pairs[pair, 0], layout.pairs[pair, 1]
+        rho = math.tanh(log_odds[pair] / 2)
         inverse[first, first] /= 1 - rho * rho
         inverse[second, second] /= 1 - rho * rho
         inverse[first, second] = -rho * math.sqrt(inverse[first, first] * inverse[second, second])
@@ -34,24 +43,24 @@ def set_population(layout: Layout, state: Conditional) -> float:
     return half_log_determinant
 
 
-@kernel
-def population_density(layout: Layout, state: Conditional, theta: np.ndarray) -> float:
+@part
+def population_density(layout: GroupLayout, state: Conditional, theta: np.ndarray) -> float:
     """Set the population, and return the log-density of all participants under it."""
     size, people = theta.shape
-    total, means = people * set_population(layout, state), state.means
+    total = people * set_population(layout, state)
+    means = state.means
     for row in range(size):
         for column in range(row + 1):
             if state.inverse[row, column] != 0:
                 products = 0.0
                 for person in range(people):
-                    products += (theta[row, person] - means[row, person]) * (
-                        theta[column, person] - means[column, person]
-                    )
+                    deviation = theta[row, person] - means[row, person]
+                    products += deviation * (theta[column, person] - means[column, person])
                 total -= state.inverse[row, column] * products * (0.5 if row == column else 1.0)
     return total
 
 
-@kernel
+@part
 def own_density(state: Conditional, theta: np.ndarray, person: int) -> float:
     total = 0.0
     for row in range(len(theta)):
@@ -62,13 +71,13 @@ def own_density(state: Conditional, theta: np.ndarray, person: int) -> float:
     return total
 
 
-@kernel
+@part
 def _subtract_product(target: np.ndarray, first: np.ndarray, second: np.ndarray) -> None:
     for person in range(len(target)):
         target[person] -= first[person] * second[person]
 
 
-@kernel
+@part
 def _multiply(target: np.ndarray, factors: np.ndarray) -> None:
     for person in range(len(target)):
         target[person] *= factors[person]
@@ -80,7 +89,7 @@ def copy(source: np.ndarray, target: np.ndarray) -> None:
         target.flat[place] = source.flat[place]
 
 
-@kernel
+@part
 def solve_upper(factor: np.ndarray, values: np.ndarray) -> None:
     for row in range(len(values) - 1, -1, -1):
         for column in range(row + 1, len(values)):
@@ -97,8 +106,9 @@ def set_product(tuning: Tuning, state: Conditional) -> None:
         copy(tuning.shift[row], centre[row])
         for column in range(size):
             weight, target, means = state.inverse[row, column], centre[row], state.means[column]
-            for person in range(people if weight else 0):
-                target[person] += weight * means[person]
+            if weight != 0:
+                for person in range(people):
+                    target[person] += weight * means[person]
         for column in range(row + 1):
             target, source, weight = factor[row, column], tuning.precision[row, column], state.inverse[row, column]
             for person in range(people):
@@ -115,7 +125,7 @@ def set_product(tuning: Tuning, state: Conditional) -> None:
     solve_upper(factor, centre)
 
 
-@kernel
+@part
 def set_scores(state: Conditional, theta: np.ndarray, scores: np.ndarray) -> None:
     """Standardise each participant by the product."""
     size, people = theta.shape

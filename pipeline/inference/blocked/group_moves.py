@@ -3,56 +3,62 @@
 import math
 from typing import Any
 
-from numerosity.models.kernels.compiling import compiled, kernel
+from numerosity.models.kernels.compiling import part
 
-from .gaussians import copy, population_density, set_population, set_product, set_scores, solve_upper
-from .participant_moves import DEGREES, follow_ridge
-from .state import Chain, Layout, Scales, Tuning
+from .gaussians import copy, population_density, prior_density, set_population, set_product, set_scores, solve_upper
+from .participant_moves import DEGREES, adaptation, follow_ridge
+from .state import Chain, GroupLayout, Scales, Tuning
+
+# Steps of nearly one length mix better than Normal ones, which are often too short to matter.
+_STEP_LENGTH, _STEP_JITTER = 0.95, 0.3
+_ALONE_ACCEPTANCE = 0.33
+_TAIL_WALK_SHARE = 0.25  # of a single coordinate's moves with the participants carried along
+_TAIL_WALK_WIDTH = 2  # times the fitted Gaussian's
+_RHO_PER_LOG_ODDS = 0.5  # at rho = 0
+_RATIOS_PER_LOGARITHM = 32  # few enough that their product cannot overflow
 
 
-@compiled
-def move_group_alone(chain: Chain, scales: Scales, layout: Layout, prior: Any, rate: float, rng: Any) -> float:
+@part
+def move_group_alone(chain: Chain, scales: Scales, layout: GroupLayout, prior: Any, rate: float, rng: Any) -> float:
     """Walk each coordinate of the group with the participants held still. Returns the new prior plus population."""
     group = chain.now.group
-    density = population_density(layout, chain.now, chain.theta) + prior((group,))[0][()]
+    log_sigmas = group[layout.sigmas]
+    density = population_density(layout, chain.now, chain.theta) + prior_density(prior, group)
     for place in range(len(group)):
         before = group[place]
         spread = 1.0
-        if place < len(layout.design):
-            spread = math.exp(group[len(layout.design) + layout.column_of_coefficient[place]])
-        # Steps of nearly one length mix better than Normal ones, which are often too short to matter.
-        step = 0.3 * rng.standard_normal() + (0.95 if rng.random() < 0.5 else -0.95)
+        if place < layout.betas.stop:
+            spread = math.exp(log_sigmas[layout.column_of_coefficient[place]])
+        jitter = _STEP_JITTER * rng.standard_normal()
+        step = jitter + (_STEP_LENGTH if rng.random() < 0.5 else -_STEP_LENGTH)
         group[place] += scales.group[place] * spread * step
-        proposed = population_density(layout, chain.now, chain.theta) + prior((group,))[0][()]
+        proposed = population_density(layout, chain.now, chain.theta) + prior_density(prior, group)
         accepted = proposed - density > -rng.standard_exponential()
         if accepted:
             density = proposed
         else:
             group[place] = before
-        scales.group[place] *= math.exp(rate * (accepted - 0.33))
+        scales.group[place] *= adaptation(accepted, _ALONE_ACCEPTANCE, rate)
     set_population(layout, chain.now)
     return density
 
 
-@compiled
-def propose_block(chain: Chain, tuning: Tuning, scales: Scales, layout: Layout, block: int, rng: Any) -> float:
+@part
+def propose_block(chain: Chain, tuning: Tuning, scales: Scales, layout: GroupLayout, block: int, rng: Any) -> float:
     """Step through the Gaussian fitted to a block, as far as a fresh draw. Returns the log Hastings ratio."""
     group, proposed, scores = chain.now.group, chain.proposed.group, chain.vector
     start, stop, factor = tuning.blocks[block, 0], tuning.blocks[block, 1], tuning.factor[block]
-    first_sigma = len(layout.design)
-    first_rho = first_sigma + len(chain.theta)
     copy(group, proposed)
-    if block and rng.random() < 0.25:
+    is_single = block > 0
+    if is_single and rng.random() < _TAIL_WALK_SHARE:
         # A walk on the transformed scale reaches the tails that the Gaussian misses.
-        unit = 1.0 if start < first_sigma else tuning.centre[start] if start < first_rho else 0.5
-        proposed[start] += 2 * factor[start, start] * rng.standard_normal() / unit
+        unit = _typical_slope(layout, start, tuning.centre[start])
+        proposed[start] += _TAIL_WALK_WIDTH * factor[start, start] * rng.standard_normal() / unit
         return 0.0
     scale, correction, distance = scales.block[block], 0.0, 0.0
     for row in range(start, stop):
-        value = (
-            group[row] if row < first_sigma else math.exp(group[row]) if row < first_rho else math.tanh(group[row] / 2)
-        )
-        correction -= 0.0 if row < first_sigma else -group[row] if row < first_rho else -math.log(1 - value * value)
+        value = _untransformed(layout, row, group[row])
+        correction += _log_slope(layout, row, group[row], value)
         for column in range(start, row):
             value -= factor[row, column] * scores[column]
         scores[row] = (value - tuning.centre[row]) / factor[row, row]
@@ -66,13 +72,52 @@ def propose_block(chain: Chain, tuning: Tuning, scales: Scales, layout: Layout, 
         value = tuning.centre[row]
         for column in range(start, row + 1):
             value += factor[row, column] * scores[column]
-        proposed[row] = value if row < first_sigma else math.log(value) if row < first_rho else 2 * math.atanh(value)
-        correction += 0.0 if row < first_sigma else -proposed[row] if row < first_rho else -math.log(1 - value * value)
+        proposed[row] = _transformed(layout, row, value)
+        correction -= _log_slope(layout, row, proposed[row], value)
     return correction + (DEGREES + stop - start) / 2 * math.log((DEGREES + moved) / (DEGREES + distance))
 
 
-@kernel
-def carry_participants(chain: Chain, tuning: Tuning, layout: Layout) -> float:
+@part
+def _untransformed(layout: GroupLayout, place: int, transformed: float) -> float:
+    if place < layout.betas.stop:
+        return transformed
+    if place < layout.sigmas.stop:
+        return math.exp(transformed)
+    return math.tanh(transformed / 2)
+
+
+@part
+def _transformed(layout: GroupLayout, place: int, value: float) -> float:
+    """Not finite for a sigma or a correlation that is out of its range."""
+    if place < layout.betas.stop:
+        return value
+    if place < layout.sigmas.stop:
+        return math.log(value)
+    return 2 * math.atanh(value)
+
+
+@part
+def _log_slope(layout: GroupLayout, place: int, transformed: float, value: float) -> float:
+    """The logarithm of d value / d transformed, but for a constant."""
+    if place < layout.betas.stop:
+        return 0.0
+    if place < layout.sigmas.stop:
+        return transformed
+    return math.log(1 - value * value)
+
+
+@part
+def _typical_slope(layout: GroupLayout, place: int, typical_value: float) -> float:
+    """Roughly d value / d transformed. It must not depend on the state, or the walk would not be symmetric."""
+    if place < layout.betas.stop:
+        return 1.0
+    if place < layout.sigmas.stop:
+        return typical_value
+    return _RHO_PER_LOG_ODDS
+
+
+@part
+def carry_participants(chain: Chain, tuning: Tuning, layout: GroupLayout) -> float:
     """Give each participant the same standard scores under the proposed group. Returns the log-Jacobian."""
     now, proposed, theta = chain.now, chain.proposed, chain.proposed_theta
     size, people = theta.shape
@@ -84,41 +129,43 @@ def carry_participants(chain: Chain, tuning: Tuning, layout: Layout) -> float:
     for row in range(size):
         for person in range(people):
             theta[row, person] += proposed.centre[row, person]
-        for start in range(0, people, 32):
+        for start in range(0, people, _RATIOS_PER_LOGARITHM):
             ratio = 1.0
-            for person in range(start, min(start + 32, people)):
+            for person in range(start, min(start + _RATIOS_PER_LOGARITHM, people)):
                 ratio *= proposed.factor[row, row, person] / now.factor[row, row, person]
             log_jacobian += math.log(ratio)
     return log_jacobian
 
 
-@compiled
-def propose_along_ridge(chain: Chain, tuning: Tuning, layout: Layout, ridge: int, of_sigma: bool, step: float) -> float:
+@part
+def propose_along_ridge(
+    chain: Chain, tuning: Tuning, layout: GroupLayout, ridge: int, of_sigma: bool, width: float, rng: Any
+) -> float:
     """Move one column's mean or sigma, with every participant following the ridge. Returns the log-Jacobian."""
     now, proposed, theta, moved = chain.now, chain.proposed, chain.theta, chain.proposed_theta
     own, people = tuning.ridges.columns[ridge], theta.shape[1]
-    sigma = len(layout.design) + own
+    step = width * rng.standard_normal()
+    log_sigma = now.group[layout.sigmas][own]
     copy(now.group, proposed.group)
-    stretch, shift = 1.0, step * math.sqrt(math.exp(now.group[sigma]))
+    stretch, shift = 1.0, step * math.sqrt(math.exp(log_sigma))
     if of_sigma:
         # Stretching about the bend leaves everyone on the side of it that their trials favour.
         stretch = math.exp(step)
         shift = (stretch - 1) * (now.group[layout.mean_of_column[own]] - tuning.ridges.pivots[ridge])
-    proposed.group[sigma] += math.log(stretch)
+    proposed.group[layout.sigmas][own] += math.log(stretch)
     log_jacobian = (people + 1) * math.log(stretch)
     for person in range(people):
         moved[own, person] = now.means[own, person] + shift + stretch * (theta[own, person] - now.means[own, person])
         log_jacobian += follow_ridge(tuning.ridges, ridge, person, theta, moved)
     for column in range(len(theta)):
-        proposed.group[layout.mean_of_column[column]] += (
-            shift if column == own else moved[column].mean() - theta[column].mean()
-        )
+        change = shift if column == own else moved[column].mean() - theta[column].mean()
+        proposed.group[layout.mean_of_column[column]] += change
     set_population(layout, proposed)
     set_product(tuning, proposed)
     return log_jacobian
 
 
-@kernel
+@part
 def take_proposal(chain: Chain) -> None:
     now, proposed = chain.now, chain.proposed
     copy(proposed.group, now.group)

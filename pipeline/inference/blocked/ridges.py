@@ -1,7 +1,8 @@
 """Curved ridges in participants' likelihoods, which a Gaussian cannot follow.
 
-In comparisons, for one, capacity makes up for alpha along an S-shaped curve. Participants share a ridge's shape and
-differ in its height: free curves would be so noisy that moving everyone along them would always be rejected.
+Where two displays are compared, capacity makes up for alpha along an S-shaped curve. Participants share a ridge's
+shape and differ in its height: free curves would be so noisy that moving everyone along them would always be
+rejected.
 """
 
 import numpy as np
@@ -11,17 +12,18 @@ from .state import Ridges
 _KNOTS = 24
 _PRIOR_DRAWS = 40
 _LEAST_VARIANCE_EXPLAINED = 0.03
+_ALTERNATIONS = 4  # between fitting the shape and the participants' heights
+_LEAST_RESIDUAL = 0.05  # in a participant's own sd
 
 
 def fit_ridges(theta: np.ndarray, columns: list[int]) -> Ridges:
     """Learn from draws along (draw, column, participant) how the other columns vary along each of `columns`."""
     knots, pivots = np.empty((len(columns), _KNOTS)), np.empty(len(columns))
-    centres, widths = (
-        np.zeros((len(columns), _KNOTS, *theta.shape[1:])),
-        np.ones((len(columns), _KNOTS, *theta.shape[1:])),
-    )
+    centres = np.zeros((len(columns), _KNOTS, *theta.shape[1:]))
+    widths = np.ones_like(centres)
     for ridge, own in enumerate(columns):
-        knots[ridge], bends = _knots(theta[:, own]), np.full(_KNOTS - 1, 1e-12)
+        knots[ridge] = _knots(theta[:, own])
+        bends = np.full(_KNOTS - 1, 1e-12)
         for column in set(range(theta.shape[1])) - {own}:
             shape, *curves = _fit_curves(knots[ridge], theta[:, own], theta[:, column])
             if shape.var() > _LEAST_VARIANCE_EXPLAINED:
@@ -47,14 +49,14 @@ def _fit_curves(knots: np.ndarray, x: np.ndarray, y: np.ndarray) -> tuple[np.nda
     nearest = np.searchsorted((knots[1:] + knots[:-1]) / 2, x).ravel()
     mean, sd = y.mean(axis=0), y.std(axis=0) + 1e-9
     scores, level, height = (y - mean) / sd, np.zeros(y.shape[1]), np.ones(y.shape[1])
-    for _ in range(4):
+    for _ in range(_ALTERNATIONS):
         weights = np.broadcast_to(height**2, y.shape).ravel()
         shape = np.bincount(nearest, (height * (scores - level)).ravel(), _KNOTS) / (
             np.bincount(nearest, weights, _KNOTS) + 1
         )
         along = np.interp(x, knots, shape)
         level, height = _regress(along, scores)
-    log_level, log_height = _regress(along, np.log(np.abs(scores - level - height * along) + 0.05))
+    log_level, log_height = _regress(along, np.log(np.abs(scores - level - height * along) + _LEAST_RESIDUAL))
     return shape, mean + sd * (level + height * shape[:, None]), np.exp(log_level + log_height * shape[:, None])
 
 

@@ -22,6 +22,8 @@ from .warm_up import excess_autocorrelation, retune, with_ridges
 DRAWS = 1000
 _PAPER_CHAINS, _PAPER_BURN_IN, _PAPER_THINNING = 2, 0.2, 10
 _READAPTING = 100
+_MOST_WINDOW_DRAWS = 500
+_NEAR_R_HAT = 1.02  # beyond it, a run is far from converging
 _ROWS_BETWEEN_CHECKS = 1_000_000
 
 
@@ -62,7 +64,7 @@ class Chains:
     def warm_up(self, sweeps: int, report: Callable[[str], None]) -> None:
         for number, share in enumerate(WARM_UP_WINDOWS, start=1):
             length = max(4, sweeps * share // sum(WARM_UP_WINDOWS))
-            thinning = 1 + length // 500
+            thinning = 1 + length // _MOST_WINDOW_DRAWS
             window = self.advance(length // thinning, thinning, report)
             with self._timed():
                 self._adopt(retune(self.steps[0].tuning, window, thinning, is_last=number == len(WARM_UP_WINDOWS)))
@@ -120,7 +122,7 @@ def sample_blocked(
                 summary = summarise(draws)
                 if left < DRAWS * thinning or summary.failures(limits).empty:
                     return Sample(draws, summary, chains.details(draws, thinning))
-            if left >= 2 * DRAWS * thinning + _READAPTING and not passes(slowest, 1.02, limits.ess / 2).all():
+            if left >= 2 * DRAWS * thinning + _READAPTING and not passes(slowest, _NEAR_R_HAT, limits.ess / 2).all():
                 # Far from the goal, these draws serve better as a longer warm-up.
                 chains.warm_up_again(draws, thinning, report)
                 draws = chains.advance(DRAWS, 2 * thinning, report)

@@ -4,21 +4,50 @@ from typing import NamedTuple
 
 import numpy as np
 
+from numerosity.models.kernels.packing import Packed, Workspace
 from numerosity.models.population import Population
 
 
-class Layout(NamedTuple):
-    design: np.ndarray
+class GroupLayout(NamedTuple):
+    """What lies where in the group's vector, and how it bears on theta: `Population`, for compiled code."""
+
+    betas: slice
+    sigmas: slice
+    rhos: slice
+    design: np.ndarray  # (beta, participant)
     column_of_coefficient: np.ndarray
-    mean_of_column: np.ndarray
-    pairs: np.ndarray
+    mean_of_column: np.ndarray  # the place of each column's own mean
+    pairs: np.ndarray  # the two columns of each rho
     has_group: bool
 
 
-def layout_of(population: Population) -> Layout:
+def layout_of(population: Population) -> GroupLayout:
     columns = population.column_of_coefficient
-    means = np.searchsorted(columns, np.arange(len(population.columns)))
-    return Layout(population.design, columns, means, population.pairs, population.has_group)
+    return GroupLayout(
+        betas=population.betas,
+        sigmas=population.sigmas,
+        rhos=population.rhos,
+        design=population.design,
+        column_of_coefficient=columns,
+        mean_of_column=np.searchsorted(columns, np.arange(len(population.columns))),
+        pairs=population.pairs,
+        has_group=population.has_group,
+    )
+
+
+class Target(NamedTuple):
+    """The posterior that is sampled, but for its prior, which is a function."""
+
+    layout: GroupLayout
+    packed: Packed
+    work: Workspace
+    everyone: np.ndarray  # the participants' numbers
+
+
+class Schedule(NamedTuple):
+    first_sweep: int
+    thinning: int
+    adaptation_rate: float  # of step sizes: 0 after warm-up
 
 
 class Ridges(NamedTuple):
@@ -78,8 +107,8 @@ class Chain(NamedTuple):
     proposed_log_likelihood: np.ndarray
     walked: np.ndarray  # whether each participant's proposal is a random walk
     corrections: np.ndarray  # the logarithms of those proposals' Hastings ratios
-    vector: np.ndarray
-    no_rows: np.ndarray
+    vector: np.ndarray  # scratch space
+    no_rows: np.ndarray  # empty, which tells `evaluate` that only totals are wanted
 
 
 def new_chain(group: np.ndarray, theta: np.ndarray) -> Chain:
@@ -90,5 +119,15 @@ def new_chain(group: np.ndarray, theta: np.ndarray) -> Chain:
             group.copy(), np.zeros_like(theta), np.eye(size), np.zeros_like(theta), np.zeros((size, size, people))
         )
 
-    spare = np.zeros_like(theta), np.zeros(people), np.zeros(people, bool), np.zeros(people)
-    return Chain(theta, np.zeros(people), conditional(), conditional(), *spare, np.zeros(len(group)), np.zeros(0))
+    return Chain(
+        theta=theta,
+        log_likelihood=np.zeros(people),
+        now=conditional(),
+        proposed=conditional(),
+        proposed_theta=np.zeros_like(theta),
+        proposed_log_likelihood=np.zeros(people),
+        walked=np.zeros(people, bool),
+        corrections=np.zeros(people),
+        vector=np.zeros(len(group)),
+        no_rows=np.zeros(0),
+    )

@@ -13,7 +13,7 @@ from numerosity.models.population import Draws, Population
 from ..hierarchy import Hierarchy
 from ..starts import scattered_start
 from .compiled_prior import PRIOR, compiled_prior
-from .state import layout_of, new_chain
+from .state import Schedule, Target, layout_of, new_chain
 from .sweeps import run_sweeps
 from .warm_up import first_scales, first_tuning, retune
 
@@ -100,10 +100,10 @@ class BlockedMetropolis(BlockedStep):
         kept = Draws(
             np.empty((draws, population.group_size)), np.empty((draws, size, people)), np.empty((draws, people))
         )
-        rate = _ADAPTATION_RATE * self.tune
-        before = (self.chain, self.tuning, self.scales, self.layout, packed, workspace(packed))
-        after = (self.rng, self._sweeps_done, thinning, rate, *kept)
-        _driver(before, after)(*before, self._prior, *after)
+        target = Target(self.layout, packed, workspace(packed), np.arange(people))
+        schedule = Schedule(self._sweeps_done, thinning, _ADAPTATION_RATE if self.tune else 0.0)
+        arguments = (self.chain, self.tuning, self.scales, target, schedule, kept, self.rng)
+        _driver(arguments)(*arguments, self._prior)
         self._sweeps_done += draws * thinning
         return kept._replace(group=untransformed(population, kept.group))
 
@@ -129,10 +129,10 @@ def _require_all_variables(given: Any, model: Hierarchy) -> None:
 _drivers: list[Any] = []
 
 
-def _driver(before: tuple[Any, ...], after: tuple[Any, ...]) -> Any:
+def _driver(arguments: tuple[Any, ...]) -> Any:
     """`run_sweeps`, compiled to take the prior by its address, so that one compilation serves every model."""
     if not _drivers:
-        _drivers.append(run_sweeps.compile((*map(numba.typeof, before), PRIOR, *map(numba.typeof, after))))
+        _drivers.append(run_sweeps.compile((*map(numba.typeof, arguments), PRIOR)))
     return _drivers[0]
 
 

@@ -6,7 +6,7 @@ from numerosity.models.population import Draws, Population
 
 from .ridges import curvature, fit_ridges
 from .state import Scales, Tuning
-from .sweeps import MOST_BLOCK_RATE
+from .sweeps import MOST_BLOCK_RATE, ROUNDS_PER_FRESH_DRAW
 
 _ARCHIVE = 128
 _RIDGE_SLOWNESS, _LEAST_CURVATURE = 25, 0.08
@@ -14,14 +14,28 @@ _MOST_ROUNDS = 200
 _MOST_FITTED_DRAWS = 600
 _TARGET_SWEEPS_PER_DRAW = 3
 _PARTICIPANTS_AT_ONCE = 200
+_MEAN_ROUNDS = 6  # that participants may take, beside the most that one of them may
+_LEAST_BLOCK_RATE = 0.04
+_STEADYING = 0.01  # the share of the last estimate's variance that a block's Gaussian keeps
+_SHRINKAGE = 0.05  # of the surrogates' regression
+
+# Before anything is learnt.
+_WHOLE_GROUP_RATE, _BETA_RATE, _SIGMA_AND_RHO_RATE = 3, 0.06, 0.25
+_RHO_WIDTH = 0.3
+_WALK_STEP, _BLOCK_STEP, _RIDGE_STEP = 0.5, 0.2, 0.2
 
 
 def first_tuning(population: Population, rng: np.random.Generator) -> Tuning:
     """Proposals that know nothing of the trials."""
-    size, people, betas = len(population.columns), len(population.participants), len(population.coefficients)
+    size, people = len(population.columns), len(population.participants)
     typical = population.typical_group()
     spreads = np.array([column.parameter.typical[1] for column in population.columns])
-    widths = np.r_[spreads[population.column_of_coefficient], spreads / 2, np.full(len(population.pairs), 0.3)]
+    widths = np.full(population.group_size, _RHO_WIDTH)
+    widths[population.betas] = spreads[population.column_of_coefficient]
+    if population.has_group:
+        widths[population.sigmas] = spreads / 2
+    rates = np.full(population.group_size, _SIGMA_AND_RHO_RATE)
+    rates[population.betas] = _BETA_RATE
     # The whole group moves at once; each coordinate also moves alone, as the funnels of small sigmas need.
     ranges = [(0, population.group_size), *((place, place + 1) for place in range(population.group_size))]
     blocks = np.array(ranges if population.has_group else [], np.int64).reshape(-1, 2)
@@ -31,18 +45,22 @@ def first_tuning(population: Population, rng: np.random.Generator) -> Tuning:
         archive=rng.standard_normal((_ARCHIVE, size, people)) * spreads[:, None] / 2,
         ridges=fit_ridges(np.zeros((1, size, people)), []),
         by_effort=np.arange(people),
-        round_sizes=np.full(4, people),
+        round_sizes=np.full(ROUNDS_PER_FRESH_DRAW, people),
         blocks=blocks,
-        block_rate=np.r_[3, np.where(np.arange(population.group_size) < betas, 0.06, 0.25)][: len(blocks)],
+        block_rate=np.r_[_WHOLE_GROUP_RATE, rates][: len(blocks)],
         centre=typical,
-        factor=np.tile(np.diag(widths[: population.group_size]), (len(blocks), 1, 1)),
+        factor=np.tile(np.diag(widths), (len(blocks), 1, 1)),
     )
 
 
 def first_scales(population: Population) -> Scales:
     people, places = len(population.participants), population.group_size
-    ridge = np.full((len(population.columns), 2), 0.2)
-    return Scales(np.full(people, 0.5), np.full(places, 2 / np.sqrt(people)), np.full(places + 1, 0.2), ridge)
+    return Scales(
+        walk=np.full(people, _WALK_STEP),
+        group=np.full(places, 2 / np.sqrt(people)),  # two standard errors of a mean
+        block=np.full(places + 1, _BLOCK_STEP),
+        ridge=np.full((len(population.columns), 2), _RIDGE_STEP),
+    )
 
 
 def retune(tuning: Tuning, chains: Draws, thinning: int = 1, *, is_last: bool) -> Tuning:
@@ -61,7 +79,7 @@ def retune(tuning: Tuning, chains: Draws, thinning: int = 1, *, is_last: bool) -
         # A little of the last estimate keeps a block that hardly moved from freezing.
         last = (tuning.factor[block, start:stop] ** 2).sum(axis=1)
         factor[block, start:stop, start:stop] = np.linalg.cholesky(
-            covariance + 0.01 * np.diag(np.diag(covariance) + last)
+            covariance + _STEADYING * np.diag(np.diag(covariance) + last)
         )
     tuning = tuning._replace(
         precision=precision,
@@ -78,13 +96,13 @@ def with_ridges(tuning: Tuning, chains: Draws, thinning: int, population: Popula
     if not population.has_group:
         return tuning
     theta, slowness = np.concatenate(chains.theta), thinning * excess_autocorrelation(chains.group)
-    slow = np.flatnonzero(slowness[len(population.coefficients) :][: len(population.columns)] > _RIDGE_SLOWNESS)
+    slow = np.flatnonzero(slowness[population.sigmas] > _RIDGE_SLOWNESS)
     curved = {column: curvature(theta, column) for column in {*slow, *tuning.ridges.columns}}
     columns = [column for column in curved if curved[column] > max(_LEAST_CURVATURE, max(curved.values()) / 2)]
     if not columns:
         return tuning._replace(ridges=fit_ridges(theta, []))
-    sizes = np.pad(tuning.round_sizes, (0, max(0, 4 - len(tuning.round_sizes))))
-    sizes[:4] = len(population.participants)
+    sizes = np.pad(tuning.round_sizes, (0, max(0, ROUNDS_PER_FRESH_DRAW - len(tuning.round_sizes))))
+    sizes[:ROUNDS_PER_FRESH_DRAW] = len(population.participants)
     return tuning._replace(
         ridges=fit_ridges(theta, columns), round_sizes=sizes, block_rate=tuning.block_rate.clip(max=1)
     )
@@ -100,7 +118,7 @@ def _fit_surrogates(theta: np.ndarray, log_likelihood: np.ndarray) -> tuple[np.n
     features = np.concatenate([scores, scores[..., rows] * scores[..., columns]], axis=2)
     features -= features.mean(axis=1, keepdims=True)
     transposed = features.transpose(0, 2, 1)
-    gram = transposed @ features + 0.05 * np.eye(features.shape[2])
+    gram = transposed @ features + _SHRINKAGE * np.eye(features.shape[2])
     fitted = np.linalg.solve(gram, transposed @ (log_likelihood - log_likelihood.mean(axis=0)).T[..., None])[..., 0]
     curvature = np.zeros((len(theta), size, size))
     curvature[:, rows, columns] = -fitted[:, size:]
@@ -118,14 +136,15 @@ def _share_effort(tuning: Tuning, chains: Draws, thinning: int) -> Tuning:
     group = (1 + thinning * excess_autocorrelation(chains.group)) / _TARGET_SWEEPS_PER_DRAW
     slowness = np.array([np.mean(group[start:stop] ** 2) ** 0.5 for start, stop in tuning.blocks])
     # Participants inherit the group's autocorrelation, and more updates of their own would not remove it.
-    target = _TARGET_SWEEPS_PER_DRAW * np.clip(slowness[0] if len(slowness) else 1, 1, 2)
+    of_whole_group = slowness[0] if len(slowness) else 1
+    target = _TARGET_SWEEPS_PER_DRAW * np.clip(of_whole_group, 1, 2)
     excess = np.array([excess_autocorrelation(column) for column in np.moveaxis(chains.theta, 2, 0)]).max(axis=0)
     rounds = np.clip(np.round(updates * (1 + thinning * excess) / (2 * target)), 1, _MOST_ROUNDS)
-    rounds = np.ceil(rounds * min(1, (_MOST_ROUNDS + 6 * len(rounds)) / rounds.sum()))
+    rounds = np.ceil(rounds * min(1, (_MOST_ROUNDS + _MEAN_ROUNDS * len(rounds)) / rounds.sum()))
     return tuning._replace(
         by_effort=np.argsort(-rounds, kind="stable"),
         round_sizes=np.array([(rounds > turn).sum() for turn in range(max(int(rounds.max()), 2))]),
-        block_rate=np.clip(tuning.block_rate * slowness, 0.04, MOST_BLOCK_RATE),
+        block_rate=np.clip(tuning.block_rate * slowness, _LEAST_BLOCK_RATE, MOST_BLOCK_RATE),
     )
 
 
