@@ -89,7 +89,9 @@ def _decide(chain: Chain, target: Target, prior: Any, gain: float, density: floa
     proposed = population_density(target.layout, chain.proposed, theta) + prior_density(prior, chain.proposed.group)
     evaluate(target.packed, theta, target.everyone, target.work, totals, chain.no_rows)
     gain += proposed - density + totals.sum() - chain.log_likelihood.sum()
-    if not (is_finite(gain) and gain > -rng.standard_exponential()):
+    # A gain of NaN fails the comparison. An infinite one is a way out of an impossible state, and passes.
+    accepted = gain > -rng.standard_exponential()
+    if not (accepted and is_finite(proposed)):
         return False, density
     take_proposal(chain)
     return True, proposed
