@@ -12,7 +12,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from numerosity.models.enumeration.analysis import LinkSettings, analyse, verdicts
-from numerosity.models.enumeration.percepts import Reading, draw_percepts, nearest_answer
+from numerosity.models.enumeration.percepts import Rule, draw_percepts, nearest_answer
 from numerosity.models.enumeration.tally import Tally
 
 MOST_FALSE_ALARMS = 0.08
@@ -62,7 +62,7 @@ class Scenario:
     liking: Liking | None = None
     exponent_sd: float = 0
     quirk_sd: float = 0  # Of a participant's own bias at each numerosity.
-    reading: Reading = "larger-mean"
+    reading: Rule = "larger-mean"
 
     def simulate(self, rng: np.random.Generator) -> list[Tally]:
         x, person = np.meshgrid(

@@ -30,7 +30,7 @@ def test_agreement_follows_from_the_numbers():
 
 def test_the_report_has_every_figure_and_computes_the_rows_of_a_given_experiment(tmp_path, monkeypatch):
     monkeypatch.setattr(supplement, "RECOVERY_PARTICIPANTS", 12)
-    monkeypatch.setattr("numerosity.studies.runner.available_cores", lambda: 1)
+    monkeypatch.setattr("numerosity.analyses.studies.runner.available_cores", lambda: 1)
     trials = numerosity.simulate("exp3", participants=5)
     table = numerosity.reproduce(tmp_path, data=trials)
     names = {"figure_2", "figure_3", "human_means", *(f"figure_s{number}" for number in range(1, 9))}

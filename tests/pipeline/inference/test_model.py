@@ -93,6 +93,7 @@ def test_a_model_that_the_step_would_get_wrong_is_refused():
         compiled_prior(model)
 
 
+@pytest.mark.slow
 def test_pymc_samples_in_spawned_processes_and_its_own_checks_work():
     model = hierarchy("exp2")
     with model:

@@ -15,6 +15,8 @@ from numerosity.problem.settings import Settings
 from numerosity.reading.trials import Trials
 from numerosity.results.fitting import sample_posterior
 
+pytestmark = pytest.mark.slow
+
 REAL_POSTERIORS = {
     "dots_100ms": [(22.22, 0.52), (2.16, 0.45), (-1.352, 0.097), (0.395, 0.091), (-4.69, 0.52), (1.77, 0.53)],
     "bars_150ms": [(17.66, 0.54), (2.33, 0.42), (-2.107, 0.124), (0.528, 0.106), (-6.51, 1.04), (4.22, 1.65)],
