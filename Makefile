@@ -40,10 +40,10 @@ fit-exp3: ## Fit Experiment 3 (both tasks, jointly), likewise
 $(EXPERIMENTS): fit-%: $(INSTALLED)
 ifeq ($(value DATA),)
 	@echo "No DATA=file was given, so this fits a SIMULATED replica of the published experiment."
-	$(NUMEROSITY) simulate $* --out results/simulated/$*.csv
-	$(NUMEROSITY) fit results/simulated/$*.csv --out results/$* $(OPTIONS)
+	$(NUMEROSITY) simulate $* --published --out results/simulated/$*.csv
+	$(NUMEROSITY) fit results/simulated/$*.csv --published --out results/$* $(OPTIONS)
 else
-	$(NUMEROSITY) fit --exclude auto --out results/$* $(OPTIONS) -- "$$TRIALS_FILE"
+	$(NUMEROSITY) fit --published --exclude auto --out results/$* $(OPTIONS) -- "$$TRIALS_FILE"
 endif
 
 fit-jevons: $(INSTALLED) ## Fit the scene model to a real person: Jevons's counts of beans (1871)

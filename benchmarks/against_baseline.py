@@ -15,8 +15,8 @@ MOST_MEGABYTES = 2000
 
 def run_both(experiment, seed, folder):
     trials, out = folder / "trials.csv", folder / "fit"
-    measure([*NUMEROSITY, "simulate", experiment, "--seed", seed, "--out", trials])
-    ours = measure([*NUMEROSITY, "fit", trials, "--out", out, "--no-report"])
+    measure([*NUMEROSITY, "simulate", experiment, "--published", "--seed", seed, "--out", trials])
+    ours = measure([*NUMEROSITY, "fit", trials, "--out", out, "--no-report", "--published"])
     run = json.loads((out / "run.json").read_text())
     theirs = json.loads(measure([sys.executable, BASELINE, trials]).output)
     row = {

@@ -21,12 +21,17 @@ class Parameter:
     prior: tuple[float, float]  # mean and sd of the Normal prior on the group's mean
     typical: tuple[float, float]  # mean and sd of a plausible group, for simulating and for starting chains
     bounds: tuple[float, float] | None = None  # where maximum likelihood searches; by default, 3 prior sd
+    spread: float | None = None  # the scale of the HalfNormal prior on sigma; by default, 0.7 of the mean's prior sd
     limits: tuple[float, float] | None = None  # the natural values that a user may give, if narrower than the link's
     can_be_zero: bool = False  # whether it may be held at 0, which its link never reaches
 
     @property
     def link_name(self) -> str:
         return self.name if self.link == "identity" else f"{self.link}_{self.name}"
+
+    @property
+    def spread_scale(self) -> float:
+        return self.spread or 0.7 * self.prior[1]
 
     @property
     def search_range(self) -> tuple[float, float]:
@@ -50,4 +55,4 @@ class Parameter:
         return np.log(value) if self.link == "log" else np.log(value / np.maximum(1 - value, 1e-16))
 
 
-GUESSING = Parameter("pg", "rate of guessing", "logit", (-2, 2), (-3.5, 0.6), (-12, 6), can_be_zero=True)
+GUESSING = Parameter("pg", "rate of guessing", "logit", (-2, 2), (-3.5, 0.6), (-12, 6), spread=1.5, can_be_zero=True)

@@ -135,7 +135,7 @@ class Population:
             if not self.has_group:
                 continue
             sigma = f"sigma_{name if own.kind == 'own' else own.name}"
-            prior, places = Prior("HalfNormal", (10,)), self.sigmas.start + own.places
+            prior, places = Prior("HalfNormal", (round(parameter.spread_scale, 6),)), self.sigmas.start + own.places
             found.append(Variable(sigma, "spread", parameter, own.coords, places, prior, own.kind == "slope"))
             if own.kind == "own" and own.coords:
                 prior = Prior("Uniform", (-1, 1))

@@ -117,6 +117,7 @@ def fit(
     out: str | Path | None = None,
     *,
     model: str | Path | Observer = "scene",
+    published: bool = False,
     cells: int | None = None,
     loss: Literal["proportion", "absolute"] = "proportion",
     prior_exponent: float = 2.0,
@@ -153,6 +154,8 @@ def fit(
 
     Args:
         model: A name from `numerosity models`, or a file with your own observer.
+        published: Make the paper's assumptions: HalfNormal(10) on every sigma, and nobody left out but by
+            `exclude`.
         cells: The number of cells in the grid: 49 unless given, and at most 400.
         loss: Whether the scene model's loss counts the proportions of errors or their numbers.
         prior_exponent: A count c has a prior proportional to c^-exponent.
@@ -189,6 +192,7 @@ def fit(
     out: str | Path | None = None,
     *,
     model: str | Path | Observer = "scene",
+    published: bool = False,
     cells: int | None = None,
     loss: Literal["proportion", "absolute"] = "proportion",
     prior_exponent: float = 2.0,
@@ -225,6 +229,8 @@ def fit(
 
     Args:
         model: A name from `numerosity models`, or a file with your own observer.
+        published: Make the paper's assumptions: HalfNormal(10) on every sigma, and nobody left out but by
+            `exclude`.
         cells: The number of cells in the grid: 49 unless given, and at most 400.
         loss: Whether the scene model's loss counts the proportions of errors or their numbers.
         prior_exponent: A count c has a prior proportional to c^-exponent.
@@ -388,6 +394,7 @@ def simulate(
     repeats: int | None = None,
     seed: int = 1,
     model: str | Path | Observer = "scene",
+    published: bool = False,
     cells: int | None = None,
     loss: Literal["proportion", "absolute"] = "proportion",
     prior_exponent: float = 2.0,
@@ -419,6 +426,8 @@ def simulate(
         repeats: How often each person sees each stimulus, if not the task's usual.
         seed: The same seed, data and versions give the same results on one computer.
         model: A name from `numerosity models`, or a file with your own observer.
+        published: Make the paper's assumptions: HalfNormal(10) on every sigma, and nobody left out but by
+            `exclude`.
         cells: The number of cells in the grid: 49 unless given, and at most 400.
         loss: Whether the scene model's loss counts the proportions of errors or their numbers.
         prior_exponent: A count c has a prior proportional to c^-exponent.
@@ -447,6 +456,7 @@ def calibrate(
     participants: int = 20,
     repeats: int | None = None,
     model: str | Path | Observer = "scene",
+    published: bool = False,
     cells: int | None = None,
     loss: Literal["proportion", "absolute"] = "proportion",
     prior_exponent: float = 2.0,
@@ -481,6 +491,8 @@ def calibrate(
         participants: How many people each experiment has.
         repeats: How often each person sees each stimulus, if not the task's usual.
         model: A name from `numerosity models`, or a file with your own observer.
+        published: Make the paper's assumptions: HalfNormal(10) on every sigma, and nobody left out but by
+            `exclude`.
         cells: The number of cells in the grid: 49 unless given, and at most 400.
         loss: Whether the scene model's loss counts the proportions of errors or their numbers.
         prior_exponent: A count c has a prior proportional to c^-exponent.
@@ -518,6 +530,7 @@ def design(
     between: Mapping[str, str | Sequence[str | float]] | str | Sequence[str] = {},
     truth: Mapping[str, float] | str | Sequence[str] = {},
     model: str | Path | Observer = "scene",
+    published: bool = False,
     cells: int | None = None,
     loss: Literal["proportion", "absolute"] = "proportion",
     prior_exponent: float = 2.0,
@@ -555,6 +568,8 @@ def design(
         between: Groups of participants, as in group=control,patient.
         truth: A true value of the group, as in mu_a=30 or beta_a=-4.
         model: A name from `numerosity models`, or a file with your own observer.
+        published: Make the paper's assumptions: HalfNormal(10) on every sigma, and nobody left out but by
+            `exclude`.
         cells: The number of cells in the grid: 49 unless given, and at most 400.
         loss: Whether the scene model's loss counts the proportions of errors or their numbers.
         prior_exponent: A count c has a prior proportional to c^-exponent.
@@ -602,6 +617,7 @@ def mle(
     out: str | Path | None = None,
     *,
     model: str | Path | Observer | Sequence[str | Path | Observer] = (),
+    published: bool = False,
     cells: int | None = None,
     loss: Literal["proportion", "absolute"] = "proportion",
     prior_exponent: float = 2.0,
@@ -630,6 +646,8 @@ def mle(
 
     Args:
         model: The models to compare, as names or files. The first is the reference. Unless given, the paper's.
+        published: Make the paper's assumptions: HalfNormal(10) on every sigma, and nobody left out but by
+            `exclude`.
         cells: The number of cells in the grid: 49 unless given, and at most 400.
         loss: Whether the scene model's loss counts the proportions of errors or their numbers.
         prior_exponent: A count c has a prior proportional to c^-exponent.
@@ -658,6 +676,7 @@ def mle(
     out: str | Path | None = None,
     *,
     model: str | Path | Observer | Sequence[str | Path | Observer] = (),
+    published: bool = False,
     cells: int | None = None,
     loss: Literal["proportion", "absolute"] = "proportion",
     prior_exponent: float = 2.0,
@@ -686,6 +705,8 @@ def mle(
 
     Args:
         model: The models to compare, as names or files. The first is the reference. Unless given, the paper's.
+        published: Make the paper's assumptions: HalfNormal(10) on every sigma, and nobody left out but by
+            `exclude`.
         cells: The number of cells in the grid: 49 unless given, and at most 400.
         loss: Whether the scene model's loss counts the proportions of errors or their numbers.
         prior_exponent: A count c has a prior proportional to c^-exponent.
@@ -747,6 +768,7 @@ def discrimination_curves(
     fit: Fit | None = None,
     *,
     model: str | Path | Observer = "scene",
+    published: bool = False,
     cells: int | None = None,
     loss: Literal["proportion", "absolute"] = "proportion",
     prior_exponent: float = 2.0,
@@ -769,6 +791,8 @@ def discrimination_curves(
 
     Args:
         model: A name from `numerosity models`, or a file with your own observer.
+        published: Make the paper's assumptions: HalfNormal(10) on every sigma, and nobody left out but by
+            `exclude`.
         cells: The number of cells in the grid: 49 unless given, and at most 400.
         loss: Whether the scene model's loss counts the proportions of errors or their numbers.
         prior_exponent: A count c has a prior proportional to c^-exponent.
@@ -787,6 +811,7 @@ def psychophysics(
     fit: Fit | None = None,
     *,
     model: str | Path | Observer = "scene",
+    published: bool = False,
     cells: int | None = None,
     loss: Literal["proportion", "absolute"] = "proportion",
     prior_exponent: float = 2.0,
@@ -813,6 +838,8 @@ def psychophysics(
 
     Args:
         model: A name from `numerosity models`, or a file with your own observer.
+        published: Make the paper's assumptions: HalfNormal(10) on every sigma, and nobody left out but by
+            `exclude`.
         cells: The number of cells in the grid: 49 unless given, and at most 400.
         loss: Whether the scene model's loss counts the proportions of errors or their numbers.
         prior_exponent: A count c has a prior proportional to c^-exponent.

@@ -19,7 +19,7 @@ def stored(name):
 
 
 def simulated_again(seeded):
-    return numerosity.simulate(**seeded["simulate"])
+    return numerosity.simulate(published=True, **seeded["simulate"])
 
 
 @pytest.mark.parametrize("name", [*SEEDED, "unconverged"])
@@ -46,7 +46,7 @@ def test_it_predicts_as_it_did(name):
 def test_its_seeds_give_the_same_trials_draws_and_maxima(name):
     fit, seeded = stored(name)
     trials = simulated_again(seeded)
-    again = numerosity.fit(trials, **seeded["fit"])
+    again = numerosity.fit(trials, published=True, **seeded["fit"])
     assert again.trials.digest == fit.trials.digest
     np.testing.assert_allclose(again.theta, fit.theta, atol=1e-6)
     assert again.summary.parameter.tolist() == fit.summary.parameter.tolist()

@@ -11,9 +11,9 @@ from .scene_nodes import ALPHAS
 from .scene_solver import Scene
 from .subitizing import subitizing, subitizing_ceiling
 
-A = Parameter("a", "capacity at 1 second, in bits", "identity", (30, 20), (33, 5), (0.5, 150))
-K = Parameter("k", "growth of capacity with exposure", "identity", (0.3, 0.5), (0.19, 0.05), (-0.5, 1.5))
-BITS = Parameter("bits", "capacity, in bits", "identity", (30, 20), (23, 3), (0, 60))
+A = Parameter("a", "capacity at 1 second, in bits", "identity", (30, 20), (33, 5), (0.5, 150), spread=10)
+K = Parameter("k", "growth of capacity with exposure", "identity", (0.3, 0.5), (0.19, 0.05), (-0.5, 1.5), spread=0.2)
+BITS = Parameter("bits", "capacity, in bits", "identity", (30, 20), (23, 3), (0, 60), spread=8)
 ALPHA = Parameter(
     "alpha",
     "cost of misses against false alarms",
@@ -21,6 +21,7 @@ ALPHA = Parameter(
     (0, 1.5),
     (-0.75, 0.3),
     (-4.595, 4.595),
+    spread=1,
     limits=(0.01, 0.99),
 )
 

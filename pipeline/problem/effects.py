@@ -16,7 +16,7 @@ from ..support.errors import InputError
 from ..support.wording import as_written
 
 # formulaic would run any Python in a formula, and formulas also arrive in other people's saved fits.
-_FACTOR = re.compile(r"(?P<function>C|log)\(`?(?P<argument>[\w. ]+)`?\)|(?P<name>[\w. ]+)")
+_FACTOR = re.compile(r"(?P<function>C|log|slope)\(`?(?P<argument>[\w. ]+)`?\)|(?P<name>[\w. ]+)")
 _MOST_LEVELS = 12
 
 
@@ -47,6 +47,7 @@ class Effect:
     def __init__(self, formula: str, table: pd.DataFrame) -> None:
         self.formula = formula
         self.parameter, terms = _parse(formula)
+        self.terms = terms
         names = dict.fromkeys(name for term in terms for name in term)
         self.factors = {name: _learn_factor(name, table) for name in names}
         # Each within-participant part of a term is a slope, and the rest of the term predicts that slope.
@@ -77,6 +78,22 @@ class Effect:
             for within, terms in self._predictors.items()
             for slope in self._columns(within, people)
         }
+
+    def at_exposure(self, seconds: float) -> dict[str, float]:
+        """The values of the main-effect columns that code the exposure. Levels take the nearest one."""
+        found = {}
+        for factor in (factor for factor in self.factors.values() if factor.column == "duration_s"):
+            value = min(map(float, factor.levels), key=lambda level: abs(level - seconds), default=seconds)
+            columns = self._main_columns(factor, pd.DataFrame({factor.column: [value]}))
+            found |= {name: float(values[0]) - self._centres[name] for name, values in columns.items()}
+        return found
+
+    def term_value(self, term: str, mains: dict[str, float]) -> float:
+        """A column's value where the main-effect columns have these values, and the others their average of 0."""
+        if term in mains:
+            return mains[term]
+        starts = (name for name in mains if term.startswith(f"{name}:"))
+        return next((mains[name] * self.term_value(term.removeprefix(f"{name}:"), mains) for name in starts), 0.0)
 
     def contrasts(self) -> dict[str, tuple[dict[str, float], dict[str, float]]]:
         """For each comparison, the values of the main-effect columns on its two sides. Other columns are 0 there."""
@@ -114,6 +131,16 @@ def covariates_of(formulas: tuple[str, ...]) -> list[str]:
     return list(dict.fromkeys(_split_factor(name)[1] for name in names))
 
 
+def plain_terms(formulas: tuple[str, ...]) -> list[str]:
+    """The columns that formulas name without saying whether they are levels or numbers."""
+    factors = (_split_factor(name) for formula in formulas for term in _parse(formula)[1] for name in term)
+    return list(dict.fromkeys(column for function, column in factors if not function))
+
+
+def sides_of(formula: str) -> tuple[str, str]:
+    return _parse(formula)[0], formula.partition("~")[2].strip()
+
+
 def _parse(formula: str) -> tuple[str, list[tuple[str, ...]]]:
     from formulaic import Formula
     from formulaic.errors import FormulaicError
@@ -139,7 +166,9 @@ def _parse(formula: str) -> tuple[str, list[tuple[str, ...]]]:
 def _split_factor(name: str) -> tuple[str | None, str]:
     match = _FACTOR.fullmatch(name)
     if not match:
-        raise InputError(f"An effect's terms are columns, log(column) or C(column), and {name!r} is none of those.")
+        raise InputError(
+            f"An effect's terms are columns, log(column), C(column) or slope(column), and {name!r} is none of those."
+        )
     column = match["argument"] or match["name"]
     if column.casefold() in (*answer_roles(), "count", "participant", "task"):
         raise InputError(f"{column} cannot be a term of an effect.")
@@ -156,7 +185,9 @@ def _learn_factor(name: str, table: pd.DataFrame) -> Factor:
     numeric = pd.api.types.is_numeric_dtype(values)
     if function == "log" and not (numeric and distinct[0] > 0):
         raise InputError(f"{name} needs numbers above 0, but {column} holds {as_written(distinct[0])!r}.")
-    if function == "C" or not numeric or (len(distinct) == 2 and function != "log"):
+    if function == "slope" and not numeric:
+        raise InputError(f"{name} needs numbers, but {column} holds text such as {distinct[0]!r}.")
+    if function == "C" or not numeric or (len(distinct) == 2 and not function):
         if len(distinct) > _MOST_LEVELS:
             raise InputError(
                 f"{column} has {len(distinct)} different values, and a categorical term can have {_MOST_LEVELS}. "
@@ -164,9 +195,9 @@ def _learn_factor(name: str, table: pd.DataFrame) -> Factor:
             )
         return Factor(name, column, False, tuple(map(as_written, distinct)), 0, 1, within)
     rows = table if within else table.drop_duplicates("participant")
-    numbers = np.log(rows[column]) if function else rows[column]
+    logged = function == "log"
+    numbers = np.log(rows[column]) if logged else rows[column]
     weights = rows["count"] if within else None
     mean = np.average(numbers, weights=weights)
-    return Factor(
-        name, column, bool(function), (), mean, np.average((numbers - mean) ** 2, weights=weights) ** 0.5, within
-    )
+    sd = np.average((numbers - mean) ** 2, weights=weights) ** 0.5
+    return Factor(name if logged else column, column, logged, (), mean, sd, within)

@@ -33,7 +33,13 @@ class SceneOptions(GridOptions):
         return Scene(self.grid, self.loss, self.prior_exponent)
 
 
-class AnswerOptions(ResponseOptions, SceneOptions):
+class PublishedOptions(Options):
+    published: bool = option(
+        False, "Make the paper's assumptions: HalfNormal(10) on every sigma, and nobody left out but by `exclude`."
+    )
+
+
+class AnswerOptions(ResponseOptions, SceneOptions, PublishedOptions):
     guess: Literal["prior", "uniform"] = option(
         "prior", "Whether guessed estimates come from the prior over counts, or fall evenly on the possible answers."
     )

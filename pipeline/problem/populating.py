@@ -4,18 +4,21 @@ import numpy as np
 import pandas as pd
 
 from numerosity.models import priors as families
+from numerosity.models.observers.observer import Observer
 from numerosity.models.parameters import GUESSING, Parameter
 from numerosity.models.population import Coefficient, Population, ThetaColumn
 from numerosity.models.priors import Prior
 
 from ..support.errors import InputError, unknown
-from .effects import Effect
+from .effects import Effect, sides_of
 from .options import ModelOptions
 
 # Each free parameter, with the names of the tasks that have it.
 type FreeParameters = dict[Parameter, list[str]]
 
 _MOST_COLUMNS = 16
+_PUBLISHED_SPREAD = Prior("HalfNormal", (10,))
+_EVERY_PARAMETER = "all"
 _FAMILIES = {
     "mean": list(families.MEAN_FAMILIES),
     "effect": list(families.MEAN_FAMILIES),
@@ -24,18 +27,22 @@ _FAMILIES = {
 }
 
 
-def learn_effects(table: pd.DataFrame, free: FreeParameters, options: ModelOptions) -> dict[str, Effect]:
+def learn_effects(
+    table: pd.DataFrame, free: FreeParameters, observer: Observer, options: ModelOptions
+) -> dict[str, Effect]:
     names = [parameter.name for parameter in free]
     formulas = options.effect + ((f"{GUESSING.name} ~ log(duration_s)",) if options.guess_by_duration else ())
-    effects: dict[str, Effect] = {}
-    for formula in formulas:
-        effect = Effect(formula, table)
-        if effect.parameter not in names:
-            raise unknown("free parameter", effect.parameter, names)
-        if effect.parameter in effects:
-            raise InputError(f"{effect.parameter} has two effects: join their terms with + in one formula.")
-        effects[effect.parameter] = effect
-    return effects
+    terms: dict[str, str] = {}
+    for name, right in map(sides_of, formulas):
+        if name not in (*names, _EVERY_PARAMETER):
+            raise unknown("free parameter", name, [*names, _EVERY_PARAMETER])
+        if name in terms:
+            raise InputError(f"{name} has two effects: join their terms with + in one formula.")
+        terms[name] = right
+    if shared := terms.pop(_EVERY_PARAMETER, ""):
+        for name in (parameter.name for parameter in observer.parameters if parameter in free):
+            terms[name] = f"{shared} + {terms[name]}" if name in terms else shared
+    return {name: Effect(f"{name} ~ {right}", table) for name, right in terms.items()}
 
 
 def lay_out(table: pd.DataFrame, free: FreeParameters, effects: dict[str, Effect]) -> Population:
@@ -69,6 +76,8 @@ def refuse_confounded(table: pd.DataFrame, effect: Effect) -> None:
 def choose_priors(population: Population, options: ModelOptions) -> dict[str, Prior]:
     variables = {variable.name: variable for variable in population.group_variables}
     priors = {name: variable.default_prior for name, variable in variables.items() if variable.default_prior}
+    if options.published:
+        priors |= {name: _PUBLISHED_SPREAD for name, variable in variables.items() if variable.kind == "spread"}
     for name, text in options.prior.items():
         if name not in variables:
             raise unknown("variable for a prior", name, variables)

@@ -50,7 +50,7 @@ class Problem:
                 tasks_of.setdefault(parameter, []).append(name)
         suitability.check_parameters(list(tasks_of), options.fix)
         free = {parameter: names for parameter, names in tasks_of.items() if parameter.name not in options.fix}
-        effects = populating.learn_effects(trials.table, free, options)
+        effects = populating.learn_effects(trials.table, free, observer, options)
         population = populating.lay_out(trials.table, free, effects)
         for effect in effects.values():
             populating.refuse_confounded(trials.table, effect)

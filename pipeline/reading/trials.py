@@ -12,6 +12,7 @@ from numerosity.models.tasks.built_in import TASKS
 from numerosity.models.tasks.task import Task
 
 from ..registry.tasks import columns_of, known_tasks, likeliest_tasks
+from ..support.caution import Caution
 from ..support.errors import InputError
 from ..support.wording import as_written
 
@@ -37,6 +38,8 @@ class Trials:
     left_out: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["file", "row", "reason"]))
     changed: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["file", "row", "what"]))
     notes: list[str] = field(default_factory=list)
+    cautions: list[Caution] = field(default_factory=list)
+    preparation: list[str] = field(default_factory=list)  # sentences for the methods paragraph
     simulated: bool = False
     sources: list[str] = field(default_factory=list)
     by: str | None = None

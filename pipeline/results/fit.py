@@ -20,6 +20,7 @@ from ..registry.observers import is_built_in, registered_observer
 from ..simulation.replies import batches, draw_answers, one_row_a_trial
 from ..support.errors import InputError
 from ..support.outputs import complete_interrupted_move
+from .migration import in_current_terms
 from .storage import draws_of, read_trace, table_of
 
 _NAMED_FAILURES = 8
@@ -31,7 +32,8 @@ class Fit:
     def __init__(self, trace: xr.DataTree, problem: Problem | None = None) -> None:
         self.trace, self._problem = trace, problem
         self.run: dict[str, Any] = json.loads(trace.attrs["run"])
-        self.settings = Settings.from_dict(self.run["settings"])
+        self._record = in_current_terms(self.run)
+        self.settings = Settings.from_dict(self._record["settings"])
         self.summary = table_of(trace["summary"])
         self.participants = table_of(trace["participants"])
         self.truth: dict[str, Any] | None = json.loads(trace.attrs.get("truth", "null"))
@@ -46,7 +48,9 @@ class Fit:
     @cached_property
     def trials(self) -> Trials:
         accounts: dict[str, Any] = {name: table_of(self.trace[name]) for name in ("left_out", "changed")}
-        return replace(Trials.of(table_of(self.trace["trials"]), self.simulated), notes=self.run["notes"], **accounts)
+        accounts |= {name: self._record[name] for name in ("notes", "preparation")}
+        accounts["cautions"] = [each for each in self._record["cautions"] if each["code"] in ("left_out", "reading")]
+        return replace(Trials.of(table_of(self.trace["trials"]), self.simulated), **accounts)
 
     @cached_property
     def problem(self) -> Problem:

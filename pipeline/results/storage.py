@@ -20,7 +20,7 @@ from ..support.errors import InputError
 from ..support.version import __version__
 from .quantities import task_differences
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _LIBRARIES = ("pymc", "pytensor", "nutpie", "arviz-stats", "numba", "numpy", "xarray")
 _SAMPLE = ("chain", "draw")
 
@@ -51,6 +51,8 @@ def build_trace(
         "trials": trials.n_trials,
         "data_hash": trials.digest,
         "notes": trials.notes,
+        "preparation": trials.preparation,
+        "cautions": trials.cautions,
         "cells": problem.options.grid,
         "priors": {name: str(prior) for name, prior in problem.priors.items()},
         "settings": settings.as_dict(),

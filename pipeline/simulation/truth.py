@@ -49,7 +49,7 @@ def find_truth(data: Any, problem: Problem) -> dict[str, Any] | None:
 
 
 def _model_identity(problem: Problem) -> dict[str, Any]:
-    return problem.options.model_dump(mode="json", exclude={"prior"}) | {
+    return problem.options.model_dump(mode="json", exclude={"prior", "published"}) | {
         "model": problem.observer.name,
         "cells": problem.options.grid,
     }

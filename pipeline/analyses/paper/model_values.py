@@ -54,7 +54,7 @@ def human_and_model() -> pd.DataFrame:
     def model(experiment: str, task: str) -> xr.Dataset:
         estimates = experiments.EXPERIMENTS[experiment].estimates[task]
         parameters: dict[str, Any] = {name: estimate.value for name, estimate in estimates.items()}
-        return psychophysics(**parameters)
+        return psychophysics(published=True, **parameters)
 
     first, second = model("exp1", "localization"), model("exp2", "estimation")
     predicted = xr.Dataset(

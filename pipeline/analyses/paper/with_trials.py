@@ -38,7 +38,7 @@ class GivenTrials:
 
     @cached_property
     def mle(self) -> MleResult:
-        return compare_candidates(candidates(self.trials, ModelOptions.of()))
+        return compare_candidates(candidates(self.trials, ModelOptions.of(published=True)))
 
     @cached_property
     def pair(self) -> TaskPair:
@@ -49,7 +49,7 @@ class GivenTrials:
 
     @cached_property
     def fit(self) -> Any:
-        return fit(self.trials)
+        return fit(self.trials, published=True)
 
     @property
     def obstacle(self) -> str:
@@ -79,7 +79,7 @@ def read_experiments(data: Any, options: ReadOptions) -> dict[str, GivenTrials]:
     found: dict[str, GivenTrials] = {}
     for source in data if isinstance(data, Sequence) and not isinstance(data, str) else [data]:
         name = Path(source).name if isinstance(source, str | Path) else "a DataFrame"
-        trials = read_for_model(source, Settings(data=options))
+        trials = read_for_model(source, Settings(options, ModelOptions.of(published=True)))
         key = next((key for key, each in experiments.EXPERIMENTS.items() if list(each.repeats) == trials.tasks), None)
         if key is None:
             raise InputError(f"{name} has discrimination trials, which none of the paper's experiments had.")
@@ -88,7 +88,7 @@ def read_experiments(data: Any, options: ReadOptions) -> dict[str, GivenTrials]:
                 f"{found[key].name} and {name} both have the tasks of {experiments.EXPERIMENTS[key].title}. "
                 "Give one file, or one folder, for each experiment."
             )
-        if min(len(Problem.of(trials, ModelOptions.of()).durations(task)) for task in trials.tasks) < 2:
+        if min(len(Problem.of(trials, ModelOptions.of(published=True)).durations(task)) for task in trials.tasks) < 2:
             raise InputError(f"The paper's analyses need several durations, which {name} lacks. Use `mle` or `fit`.")
         found[key] = GivenTrials(name, trials)
     return found

@@ -51,7 +51,7 @@ def recover_one(plan: RecoveryPlan, index: int) -> dict[str, Any]:
     methods = {
         "posterior_mean": lambda: posterior_means(problem),
         "ml": lambda: estimate(problem, supplement.RECOVERY_RANGES, threads=1),
-        "ml_free": lambda: estimate(Problem.of(problem.trials, ModelOptions.of()), threads=1),
+        "ml_free": lambda: estimate(Problem.of(problem.trials, ModelOptions.of(published=True)), threads=1),
     }
     least_bits = truth["a"] * problem.durations(task)[0] ** truth["k"]
     saturation = max(map(problem.options.scene.saturation_bits, problem.trials.table["numerosity"].unique()))
@@ -64,7 +64,7 @@ def recover_one(plan: RecoveryPlan, index: int) -> dict[str, Any]:
 def simulated_population(task: str, participants: int, seed: int) -> tuple[Problem, pd.DataFrame]:
     """Experiment 3's trials of one task, and the true parameters, which for one seed are the same in both tasks."""
     design = DesignOptions.of(experiment=task, participants=participants, repeats=1)
-    problem = planned_problem(design, ModelOptions.of(fix={"pg": supplement.RECOVERY_GUESSING}))
+    problem = planned_problem(design, ModelOptions.of(published=True, fix={"pg": supplement.RECOVERY_GUESSING}))
     truth = _labelled(problem, np.random.default_rng(seed).uniform(_LOWER, _UPPER, (participants, len(PARAMETERS))))
     answers = simulate_trials(problem, theta_of(problem, truth), np.random.default_rng([seed, 1 + TASKS.index(task)]))
     return Problem.of(Trials.of(answers, simulated=True), problem.options), truth

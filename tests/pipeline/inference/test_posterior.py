@@ -133,7 +133,7 @@ def test_each_observer_recovers_its_parameters(experiment, model):
 @pytest.mark.parametrize("name", REAL_POSTERIORS)
 @pytest.mark.parametrize("seed", range(1, 6))
 def test_real_people_converge_on_an_independent_samplers_posterior(real_data, name, seed):
-    fit = numerosity.fit(real_data / f"{name}.csv", seed=seed)
+    fit = numerosity.fit(real_data / f"{name}.csv", seed=seed, published=True)
     mean, sd = np.transpose(REAL_POSTERIORS[name])
     assert fit.converged
     assert np.all(np.abs(fit.summary["mean"][:6] - mean) < 0.25 * sd)
