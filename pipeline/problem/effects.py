@@ -81,7 +81,7 @@ class Effect:
 
     def at_exposure(self, seconds: float) -> dict[str, float]:
         """The values of the main-effect columns that code the exposure. Levels take the nearest one."""
-        found = {}
+        found: dict[str, float] = {}
         for factor in (factor for factor in self.factors.values() if factor.column == "duration_s"):
             value = min(map(float, factor.levels), key=lambda level: abs(level - seconds), default=seconds)
             columns = self._main_columns(factor, pd.DataFrame({factor.column: [value]}))
