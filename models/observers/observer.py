@@ -53,7 +53,7 @@ class Measure(NamedTuple):
     name: str
     description: str
     is_whole: bool = False  # whether it jumps between whole numbers
-    ceiling: int | None = None  # the value that means "this or more"
+    counts_items: bool = False  # whether it is a number of items, which only displays of about that size can show
 
 
 class Viewing(NamedTuple):

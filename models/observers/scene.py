@@ -47,8 +47,8 @@ def _subitizing(values: Values, viewing: Viewing) -> dict[Measure, np.ndarray]:
     bits = _bits(values, viewing.duration)
     whole, limit = subitizing(viewing.source, viewing.scene, bits, values[ALPHA.name], ceiling)
     return {
-        Measure("subitizing_range", "most items seen without error", is_whole=True, ceiling=ceiling): whole,
-        Measure("subitizing_limit", "items at which exact answers fall to 90%", ceiling=ceiling): limit,
+        Measure("subitizing_range", "most items seen without error", is_whole=True, counts_items=True): whole,
+        Measure("subitizing_limit", "items at which exact answers fall to 90%", counts_items=True): limit,
     }
 
 

@@ -25,7 +25,7 @@ def _plots(trials: pd.DataFrame) -> list[Plot]:
     shown = trials["numerosity"].to_numpy()
     return [
         Plot("Mean estimate", lambda answers: answers, statistic="mean", has_diagonal=True),
-        Plot("SD of estimates", lambda answers: answers, statistic="sd"),
+        Plot("SD of estimates", lambda answers: answers - shown, statistic="sd"),
         Plot("Proportion exact", lambda answers: answers == shown),
     ]
 

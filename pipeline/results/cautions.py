@@ -8,7 +8,6 @@ from numerosity.models.observers.observer import Seen
 from ..problem.problem import Problem
 from .fit import Fit
 from .measures import natural_values
-from .quantities import participant_measures
 
 _DRAWS = 400
 _NOTABLE_MASS = 0.05
@@ -17,7 +16,6 @@ _NOTABLE_MASS = 0.05
 def uninformed(fit: Fit) -> list[str]:
     """Sentences on saturated participants, mass at the grid's edge, and parameters that the trials hardly narrowed."""
     found = [sentence for task in fit.trials.tasks for sentence in _at_the_edge(fit, task)]
-    found += _at_the_ceiling(fit)
     problem, population = fit.problem, fit.problem.population
     for variable in population.group_variables:
         prior = problem.priors[variable.name]
@@ -61,12 +59,3 @@ def _seen(problem: Problem, task: str) -> Seen:
     shown = displays.max(axis=1).astype(int).groupby("participant").unique()
     numerosities = [shown.get(person, np.zeros(0, int)) for person in people]
     return Seen(durations["min"].to_numpy(), durations["max"].to_numpy(), numerosities)
-
-
-def _at_the_ceiling(fit: Fit) -> list[str]:
-    reached: dict[int, list[str]] = {}
-    for name, quantity in participant_measures(fit.problem, fit.theta[:1, :1]).items():
-        ceiling, rows = quantity.measure.ceiling, fit.participants[fit.participants["parameter"] == name]
-        if ceiling and (rows["upper"] >= ceiling).any():
-            reached.setdefault(ceiling, []).append(quantity.measure.name.replace("_", " "))
-    return [f"A {' or '.join(dict.fromkeys(names))} of {top} means {top} or more." for top, names in reached.items()]

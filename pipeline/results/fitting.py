@@ -29,7 +29,17 @@ def sample_posterior(
     with threadpool_limits(1):
         sample = method(model, describe_draws, sampler.seed, sampler.steps, cores)
     model.answers.release()
-    return Fit(build_trace(problem, settings, sample.draws, sample.summary, sample.details, truth), problem)
+    return Fit(
+        build_trace(
+            problem,
+            settings,
+            sample.draws,
+            sample.summary,
+            sample.details | {"cautions": problem.trials.cautions},
+            truth,
+        ),
+        problem,
+    )
 
 
 def _method(sampler: str) -> Any:

@@ -52,7 +52,6 @@ def build_trace(
         "data_hash": trials.digest,
         "notes": trials.notes,
         "preparation": trials.preparation,
-        "cautions": trials.cautions,
         "cells": problem.options.grid,
         "priors": {name: str(prior) for name, prior in problem.priors.items()},
         "settings": settings.as_dict(),
