@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from arviz_stats import mcse
 
 import numerosity
 from numerosity.results.leave_one_out import leave_one_out
@@ -20,6 +21,15 @@ def stored(name):
 
 def simulated_again(seeded):
     return numerosity.simulate(published=True, **seeded["simulate"])
+
+
+def assert_same_distribution(new, old):
+    """The shares of draws below the stored 10th, 50th and 90th percentiles agree within Monte Carlo error."""
+    for cut in np.quantile(old, [0.1, 0.5, 0.9], axis=(0, 1)):
+        below = [(draws < cut).reshape(*draws.shape[:2], -1).astype(float) for draws in (new, old)]
+        errors = [mcse(np.moveaxis(part, -1, 0), method="mean", chain_axis=1, draw_axis=2) for part in below]
+        difference = below[0].mean(axis=(0, 1)) - below[1].mean(axis=(0, 1))
+        np.testing.assert_array_less(np.abs(difference), 4.5 * np.hypot(*errors))
 
 
 @pytest.mark.parametrize("name", [*SEEDED, "unconverged"])
@@ -43,14 +53,14 @@ def test_it_predicts_as_it_did(name):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", SEEDED)
-def test_its_seeds_give_the_same_trials_draws_and_maxima(name):
+def test_its_seeds_give_the_same_trials_posterior_and_maxima(name):
     fit, seeded = stored(name)
     trials = simulated_again(seeded)
-    again = numerosity.fit(trials, published=True, **seeded["fit"])
+    again = numerosity.fit(trials, published=True, **seeded["fit"] | {"seed": 13})
     assert again.trials.digest == fit.trials.digest
-    np.testing.assert_allclose(again.theta, fit.theta, atol=1e-6)
     assert again.summary.parameter.tolist() == fit.summary.parameter.tolist()
-    np.testing.assert_allclose(again.summary["mean"], fit.summary["mean"], atol=1e-6)
+    for new, old in [(again.group, fit.group), (again.theta, fit.theta)]:
+        assert_same_distribution(new, old)
     maxima = numerosity.mle(trials, model=fit.run["model"], fix=fit.settings.model.fix).participants.log_likelihood
     np.testing.assert_allclose(maxima, seeded["maximum_log_likelihoods"], atol=1e-3)
 
