@@ -312,7 +312,8 @@ def place(
     """Each measure of each person in `data`, with the percentile of the group's population that it falls at.
 
     `group` is a fit or its folder. The person is fitted alone, so the group cannot pull them towards itself.
-    Where the group's fit has effects, the peers are people with this person's own covariates.
+    Where the group's fit has effects, the peers are people with this person's own covariates. The column `cautions`
+    has the code of each caution, and `attrs["cautions"]` their texts.
 
     Args:
         seed: The same seed, data and versions give the same results on one computer.

@@ -95,6 +95,7 @@ class Observer:
     with_one_duration: "Observer | None" = None  # what is fitted when there are not several durations
     has_cells: bool = False  # whether it sees a grid, whose size then gives its parameters their meaning
     largest_count: int | None = None  # of its prior, where that is not the number of cells
+    saturation: Callable[[Scene, int], float] | None = None  # the bits past which more change nothing for a display
     derived: Callable[[Values, Viewing], dict[Measure, np.ndarray]] | None = None  # further measures to report
     cautions: Callable[[Values, Seen, Scene], dict[str, np.ndarray]] | None = None  # each with the draws that it fits
     methods: Callable[[Scene], str] | None = None  # what the methods paragraph adds to the description

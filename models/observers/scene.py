@@ -97,6 +97,7 @@ AT_ONE_DURATION = Observer(
     parameters=(BITS, ALPHA),
     table=TABLE,
     has_cells=True,
+    saturation=Scene.saturation_bits,
     derived=_subitizing,
     cautions=_cautions,
     methods=lambda scene: f"{_grid_and_loss(scene)} Each participant had one capacity, in bits.",

@@ -56,5 +56,6 @@ OBSERVER = over_time(
         citation="This package's extension of Cheyette, Wu & Piantadosi (2024), doi 10.1037/rev0000478",
         parameters=(BITS, ALPHA, SPREAD),
         table=replace(TABLE, predictions=_predictions, spread_axis=SPREAD),
+        saturation=None,
     )
 )

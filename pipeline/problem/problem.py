@@ -76,6 +76,12 @@ class Problem:
     def parameters_of(self, task: str) -> list[Parameter]:
         return [*self.observer.parameters, *self.tasks[task].own_parameters]
 
+    @cached_property
+    def displays(self) -> dict[str, np.ndarray]:
+        """The distinct numerosities of each task, in rising order."""
+        by_task = self.trials.table.groupby("task")[["numerosity", "numerosity_2"]]
+        return {str(task): np.unique(rows.stack().dropna()).astype(int) for task, rows in by_task}
+
     def durations(self, task: str) -> np.ndarray:
         return suitability.exposures(self.trials, task, self.options)
 

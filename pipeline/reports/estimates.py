@@ -13,24 +13,38 @@ from numerosity.models.population import label
 
 from ..problem.problem import Problem
 from ..results import quantities
+from ..results.contrasts import contrasts
 from ..results.fit import Fit
-from ..results.measures import natural_values, reported_durations
-from ..support.page import COLOURS, Page, interval, number, panels
+from ..results.measures import People, at_exposure, natural_values, reported_durations
+from ..support.page import COLOURS, Page, number, panels
+
+_MOST_LINES = 200
 
 
-def summary_rows(fit: Fit, named: quantities.Quantities) -> pd.DataFrame:
-    rows = fit.summary.set_index("parameter").loc[list(named)]
-    is_whole = np.array([quantity.measure.is_whole for quantity in named.values()], bool)
-    rows["mean"] = rows["mean"].mask(is_whole, rows["mean"].round())
-    intervals = [interval(row["mean"], row["lower"], row["upper"]) for _, row in rows.iterrows()]
-    return pd.DataFrame({"Parameter": list(named), "Mean [95% interval]": intervals})
+def estimate_table(fit: Fit, named: quantities.Quantities) -> pd.DataFrame:
+    """Those of the quantities that the fit stored, indexed by name."""
+    rows = fit.summary.set_index("parameter")
+    names = [name for name in named if name in rows.index]
+    cells = [estimate_text(rows.loc[name], named[name].measure.is_whole) for name in names]
+    return pd.DataFrame({"Parameter": names, "Mean [95% interval]": cells}, index=names)
+
+
+def estimate_text(row: pd.Series, is_whole: bool) -> str:
+    """An estimate with its interval. What the displays cannot give is blank in the summary."""
+    mean, lower, upper = row["mean"], row["lower"], row["upper"]
+    if np.isnan(mean) and np.isnan(lower) == np.isnan(upper):
+        return "not known from these displays"
+    if np.isnan(mean):
+        return f"{number(upper)} or fewer" if np.isnan(lower) else f"{number(lower)} or more"
+    ends = ["beyond the displays" if np.isnan(end) else number(end) for end in (lower, upper)]
+    return f"{number(round(mean) if is_whole else mean)} [{', '.join(ends)}]"
 
 
 def add_estimates(page: Page, fit: Fit) -> None:
     problem, group = fit.problem, fit.group[:1]
     named = quantities.group_in_natural_units(problem, group)
-    table = summary_rows(fit, named)
-    table.insert(1, "Meaning", [quantity.measure.description for quantity in named.values()])
+    table = estimate_table(fit, named)
+    table.insert(1, "Meaning", [named[name].measure.description for name in table.index])
     caption = "The typical (median) participant" if problem.population.has_group else "This participant"
     caption += ", averaged over conditions." if problem.effects else "."
     if problem.observer.has_cells:
@@ -46,7 +60,7 @@ def add_estimates(page: Page, fit: Fit) -> None:
         page.text(f"Held fixed: {', '.join(f'{name} = {value:g}' for name, value in problem.options.fix.items())}.")
     if variables := quantities.group_variables(problem, group):
         page.table(
-            summary_rows(fit, variables),
+            estimate_table(fit, variables),
             "The group's variables on the model's own scale: means (mu), spreads between participants (sigma), "
             "and any effects (beta) and correlations across tasks (rho)",
             folded=True,
@@ -55,23 +69,30 @@ def add_estimates(page: Page, fit: Fit) -> None:
 
 def add_contrasts(page: Page, fit: Fit) -> None:
     problem = fit.problem
-    contrasts = quantities.contrasts(problem, fit.group)
-    table = summary_rows(fit, contrasts)
-    table["Probability above 0"] = [_probability(np.mean(each.draws > 0)) for each in contrasts.values()]
-    page.table(
-        table,
-        "The first side less the second, for the typical participant, in natural units: bits for capacities and "
-        "items for the subitizing limit. Other predictors are held at their averages. "
-        "The limit rises in rounded steps, so rest conclusions on the bits.",
-    )
-    population, variables = problem.population, quantities.group_variables(problem, fit.group[:1])
-    if correlations := {v.name: variables[v.name] for v in population.group_variables if v.kind == "correlation"}:
+    averaged = problem.population.has_group and fit.run["format_version"] > 1
+    named = contrasts(problem, fit.group, averaged=averaged)
+    if not named:
+        return
+    page.heading("Differences")
+    table = estimate_table(fit, named)
+    table["Probability above 0"] = [_probability(named[name].draws) for name in table.index]
+    caption = "The first side less the second, in natural units, for the typical participant."
+    caption += " Other predictors are held at their averages."
+    if any(quantity.measure.counts_items for quantity in named.values()):
+        caption += (
+            " Differences in the subitizing limit are averaged over the population."
+            if averaged
+            else " One person's subitizing limit rises in steps, so rest conclusions on the other rows."
+        )
+    page.table(table, caption)
+    variables, informed = quantities.group_variables(problem, fit.group[:1]), quantities.informed_variables(problem)
+    if correlations := {v.name: variables[v.name] for v in informed if v.kind == "correlation"}:
         page.table(
-            summary_rows(fit, correlations), "Correlation of each parameter across the two tasks, between people"
+            estimate_table(fit, correlations), "Correlation of each parameter across the two tasks, between people"
         )
     if interactions := {name: variables[name] for name in _interactions(problem)}:
         page.table(
-            summary_rows(fit, interactions), "Interactions: differences of differences, on the model's own scale"
+            estimate_table(fit, interactions), "Interactions: differences of differences, on the model's own scale"
         )
 
 
@@ -89,15 +110,17 @@ def add_capacity(page: Page, fit: Fit) -> None:
     if not (problem.observer.table and problem.observer.needs_durations):
         return
     figure, axes = panels(len(fit.trials.tasks), sharey=True, height=3.2)
-    typical = quantities.typical_theta(problem, fit.group.reshape(-1, fit.group.shape[-1]))
-    own = np.moveaxis(fit.some_thetas(100)[..., :200], 1, 0)
+    typical = quantities.typical_person(problem, fit.group.reshape(-1, fit.group.shape[-1]))
+    own = np.moveaxis(fit.some_thetas(100)[..., :_MOST_LINES], 1, 0)
     for axis, task in zip(axes, fit.trials.tasks, strict=True):
         marks = list(reported_durations(problem, task).values())
         times = np.geomspace(marks[0] / 1.2, marks[-1] * 1.2, 20)
-        group, people = (
-            np.array([problem.observer.capacity(natural_values(problem, task, theta), time) for time in times])
-            for theta in (typical, own)
-        )
+        times = np.array(marks) if _has_levels_of_exposure(problem) else times
+        group = np.array([_capacity(problem, task, typical, time) for time in times])
+        people = np.array([_capacity(problem, task, lambda terms: own, time) for time in times])
+        people = people[
+            ..., pd.Index(problem.population.participants[:_MOST_LINES]).isin(fit.trials.of_task(task).participants)
+        ]
         lines = [np.column_stack([1000 * times, bits]) for bits in people.mean(axis=1).T]
         axis.add_collection(LineCollection(lines, colors="0.75", linewidths=0.4))
         axis.fill_between(1000 * times, *np.quantile(group, [0.025, 0.975], axis=1), alpha=0.35, linewidth=0, zorder=3)
@@ -111,7 +134,20 @@ def add_capacity(page: Page, fit: Fit) -> None:
     )
 
 
-def _probability(share: float) -> str:
+def _capacity(problem: Problem, task: str, people: People, seconds: float) -> np.ndarray:
+    terms = at_exposure(problem, {}, seconds)
+    return problem.observer.capacity(natural_values(problem, task, people(terms), terms), seconds)
+
+
+def _has_levels_of_exposure(problem: Problem) -> bool:
+    factors = [factor for effect in problem.effects.values() for factor in effect.factors.values()]
+    return any(factor.column == "duration_s" and factor.levels for factor in factors)
+
+
+def _probability(draws: np.ndarray) -> str:
+    if np.isnan(draws).any():
+        return ""
+    share = np.mean(draws > 0)
     return "< 0.001" if share < 0.001 else "> 0.999" if share > 0.999 else f"{share:.3f}"
 
 

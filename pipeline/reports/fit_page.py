@@ -7,13 +7,16 @@ import pandas as pd
 
 from ..inference.convergence import LIMITS
 from ..problem.problem import Problem
-from ..results import cautions, quantities, sensitivity
+from ..results.cautions.priors import NOTABLE_SHIFT, prior_sensitivity
 from ..results.fit import Fit
+from ..support.caution import HEADLINES
 from ..support.page import Page, write_page
 from . import chains, estimates, people, predictive_checks
 from .methods import methods_text, references
+from .own_curves import add_own_curves
 
-_MOST_MISSED_SHARE = 0.15
+# The others go under a heading of their own.
+_AT_THE_TOP = ("misfit", "omitted_effect", "left_out", "reading")
 
 
 def write_fit_page(fit: Fit, folder: Path, add_further: Callable[[Page, Problem], None]) -> None:
@@ -22,22 +25,25 @@ def write_fit_page(fit: Fit, folder: Path, add_further: Callable[[Page, Problem]
     title = f"The {problem.observer.name} model fitted to {' and '.join(fit.trials.tasks)}"
     with write_page(folder, title, simulated=fit.simulated) as page:
         _add_verdict(page, fit)
-        for note in (note for note in fit.trials.notes if note.startswith("Warning")):
-            page.verdict("Check the trials", note)
+        for caution in (caution for caution in fit.cautions if caution["code"] in _AT_THE_TOP):
+            page.verdict(HEADLINES[caution["code"]], caution["text"], "caution")
         page.heading("Estimates")
         estimates.add_estimates(page, fit)
-        if quantities.contrasts(problem, fit.group[:1]):
-            page.heading("Differences")
-            estimates.add_contrasts(page, fit)
+        estimates.add_contrasts(page, fit)
         page.heading("What the trials do not tell")
-        page.items(cautions.uninformed(fit) or ["Nothing stands out: the trials narrow every parameter."])
+        page.items(
+            [each["text"] for each in fit.cautions if each["code"] not in _AT_THE_TOP]
+            or ["Nothing stands out: the trials narrow every parameter."]
+        )
         page.heading("Data against the model")
-        _warn_of_misfit(page, *predictive_checks.add_predictive_checks(page, fit))
+        predictive_checks.add_predictive_checks(page, fit)
         estimates.add_capacity(page, fit)
         add_further(page, problem)
         if problem.population.has_group:
             page.heading("Participants")
             people.add_participants(page, fit)
+            for task in (task for task in problem.tasks.values() if task.has_two_displays):
+                add_own_curves(page, fit, task)
         if fit.truth:
             page.heading("Truth against estimate")
             people.add_truth(page, fit, fit.truth)
@@ -65,33 +71,22 @@ def _add_verdict(page: Page, fit: Fit) -> None:
     )
 
 
-def _warn_of_misfit(page: Page, misses: int, total: int) -> None:
-    """A green box about convergence must not stand alone above a model that is plainly wrong."""
-    if misses > 3 + _MOST_MISSED_SHARE * total:
-        text = f"Under Data against the model, {predictive_checks.describe_misses(misses, total)} "
-        page.verdict("The model misses the data", text + "Read its parameters with care, and compare other models.")
-        page.parts.insert(1, page.parts.pop())
-
-
 def _add_sensitivity(page: Page, fit: Fit) -> None:
-    table = sensitivity.prior_sensitivity(fit)
-    moved = table.loc[table[["wider", "narrower"]].abs().max(axis=1) > sensitivity.NOTABLE_SHIFT, "parameter"]
-    if len(moved):
-        page.text(f"These depend on the priors, so report them with their priors: {', '.join(moved)}.")
-    elif table["reliable"].all():
-        page.text(f"No posterior mean moves by more than {sensitivity.NOTABLE_SHIFT} sd when the priors are changed.")
+    table = prior_sensitivity(fit.drawn)
+    matters = any(caution["code"] == "prior" for caution in fit.cautions)
     if not table["reliable"].all():
         page.text(
             "The priors matter too much for these shifts to be accurate. Refit with other priors to see by how much."
         )
+    elif not matters:
+        page.text(f"No posterior mean moves by more than {NOTABLE_SHIFT} sd when the priors are changed.")
+    shown = {"Parameter": table["parameter"], "Prior": table["prior"], "Width": table["width"].map("{:.0%}".format)}
+    shown |= {f"{name.capitalize()} priors": table[name].map("{:+.2f}".format) for name in ("wider", "narrower")}
     page.table(
-        pd.DataFrame(
-            {"Parameter": table["parameter"]}
-            | {f"{name.capitalize()} priors": table[name].map("{:+.2f}".format) for name in ("wider", "narrower")}
-        ),
-        "Shift of each posterior mean, in posterior sd, when every prior's density is raised "
-        "to the power 1/2 (wider) or 2 (narrower)",
-        folded=not len(moved),
+        pd.DataFrame(shown),
+        "The width of each posterior as a share of its prior's, and the shift of its mean, in posterior sd, when every "
+        "prior's density is raised to the power 1/2 (wider) or 2 (narrower)",
+        folded=not matters,
     )
 
 

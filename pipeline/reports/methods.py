@@ -1,6 +1,8 @@
 """A methods paragraph that a paper can quote."""
 
+from ..inference.convergence import LIMITS
 from ..results.fit import Fit
+from ..results.quantities import informed_variables
 
 _SAMPLERS = {
     "blocked": "a blocked Metropolis sampler",
@@ -10,7 +12,7 @@ _SAMPLERS = {
 
 
 def methods_text(fit: Fit) -> str:
-    return " ".join(filter(None, [_model(fit), _tasks(fit), _population(fit), _sampling(fit)]))
+    return " ".join(filter(None, [*fit.trials.preparation, _model(fit), _tasks(fit), _population(fit), _sampling(fit)]))
 
 
 def references(fit: Fit) -> list[str]:
@@ -30,6 +32,8 @@ def _model(fit: Fit) -> str:
         f"{' and '.join(fit.trials.tasks)} from {run['participants']:,} participant{'s' * (run['participants'] > 1)}, "
         f"with numerosity {run['versions']['numerosity']}. {observer.description}."
     )
+    if options.published:
+        text += " We made the assumptions of Cheyette, Wu & Piantadosi (2024)."
     return f"{text} {observer.methods(options.scene)}" if observer.methods else text
 
 
@@ -42,19 +46,17 @@ def _tasks(fit: Fit) -> str:
 
 
 def _population(fit: Fit) -> str:
-    problem, priors = fit.problem, fit.run["priors"]
+    problem, variables = fit.problem, informed_variables(fit.problem)
+    priors = {problem.population.shown_name(v): fit.run["priors"][v.name] for v in variables}
     if not problem.population.has_group:
         text = "With one participant there was no group level."
-        priors = {problem.population.shown_name(v): priors[v.name] for v in problem.population.group_variables}
     else:
         names = ", ".join(dict.fromkeys(column.parameter.link_name for column in problem.population.columns))
         text = (
             f"Participants' parameters ({names}) were normally distributed, with means mu and standard deviations sigma"
         )
-        text += (
-            ", separately for each task and with a correlation rho across tasks."
-            if len(problem.population.pairs)
-            else "."
+        text += ", separately for each task" * (len(problem.tasks) > 1) + (
+            " and with a correlation rho across tasks." if any(v.kind == "correlation" for v in variables) else "."
         )
     if problem.effects:
         text += (
@@ -77,6 +79,11 @@ def _sampling(fit: Fit) -> str:
         f"{run['min_ess_bulk']:,.0f} and "
         f"{run['min_ess_tail']:,.0f}."
     )
+    if run["sampler"] == "blocked":
+        text += (
+            f" Sampling was set to go on in growing rounds until every parameter had {LIMITS['blocked']}, "
+            f"or a chain had taken {fit.settings.sampler.steps:,} steps."
+        )
     if "divergent_share" in run:
         text += f" {run['divergent_share']:.2%} of draws diverged."
     return (

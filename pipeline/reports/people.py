@@ -5,7 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..results.cautions.reliability import LEAST_RELIABILITY
 from ..results.fit import Fit
+from ..results.quantities import participant_parameters
+from ..results.summary import reliabilities
 from ..support.page import COLOURS, Page, interval, panels
 
 _MOST_NAMED = 30
@@ -13,7 +16,7 @@ _MOST_DRAWN = 400
 
 
 def _estimates(fit: Fit) -> dict[str, pd.DataFrame]:
-    names = fit.problem.population.column_labels
+    names = participant_parameters(fit.problem, fit.theta[:1, :1])
     return {name: fit.participants[fit.participants["parameter"] == name] for name in names}
 
 
@@ -21,6 +24,11 @@ def _intervals(axis: Any, x: Any, rows: pd.DataFrame) -> None:
     crowded = len(rows) > _MOST_DRAWN
     axis.vlines(x, rows["lower"], rows["upper"], color=COLOURS[5], linewidth=0.6, rasterized=crowded)
     axis.plot(x, rows["mean"], "o", markersize=2.5, rasterized=crowded)
+
+
+def _as_text(rows: pd.DataFrame) -> pd.Series:
+    texts = [interval(*row) for row in rows[["mean", "lower", "upper"]].itertuples(index=False)]
+    return pd.Series(texts, rows["participant"])
 
 
 def add_participants(page: Page, fit: Fit) -> None:
@@ -34,10 +42,13 @@ def add_participants(page: Page, fit: Fit) -> None:
             short = [name if len(name) <= 14 else f"{name[:13]}…" for name in rows["participant"]]
             axis.set_xticks(np.arange(len(rows)), short, rotation=90, size=7)
     page.figure("participants", figure, "Each participant's posterior mean and 95% interval, from lowest to highest.")
-    cells = {
-        parameter: [interval(*row) for row in rows[["mean", "lower", "upper"]].itertuples(index=False)]
-        for parameter, rows in estimates.items()
-    }
+    cells = {parameter: _as_text(rows).reindex(names).tolist() for parameter, rows in estimates.items()}
+    reliability = reliabilities(fit.problem, fit.participants).rename_axis("Parameter").reset_index(name="Reliability")
+    page.table(
+        reliability,
+        "Reliability is the variance of people's estimates, over that plus their mean posterior variance. It foretells "
+        f"how well a retest would agree. Correlating estimates with other measures needs about {LEAST_RELIABILITY}.",
+    )
     caption = "Each participant's mean [95% interval]; participants.csv has more"
     page.table(pd.DataFrame({"Participant": names} | cells), caption, folded=True)
 

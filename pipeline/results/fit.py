@@ -18,9 +18,12 @@ from ..problem.settings import Settings
 from ..reading.trials import Trials
 from ..registry.observers import is_built_in, registered_observer
 from ..simulation.replies import batches, draw_answers, one_row_a_trial
+from ..support.caution import Caution
 from ..support.errors import InputError
 from ..support.outputs import complete_interrupted_move
+from .cautions.finding import find_cautions
 from .migration import in_current_terms
+from .posterior import Posterior
 from .storage import draws_of, read_trace, table_of
 
 _NAMED_FAILURES = 8
@@ -29,8 +32,8 @@ _NAMED_FAILURES = 8
 class Fit:
     """A posterior with its trials and settings. `trace` is an ArviZ DataTree, and holds everything."""
 
-    def __init__(self, trace: xr.DataTree, problem: Problem | None = None) -> None:
-        self.trace, self._problem = trace, problem
+    def __init__(self, trace: xr.DataTree, drawn: Posterior | None = None) -> None:
+        self.trace, self._drawn = trace, drawn
         self.run: dict[str, Any] = json.loads(trace.attrs["run"])
         self._record = in_current_terms(self.run)
         self.settings = Settings.from_dict(self._record["settings"])
@@ -43,7 +46,8 @@ class Fit:
     def __repr__(self) -> str:
         source = "SIMULATED trials" if self.simulated else "trials"
         heading = f"The {self.run['model']} model, fitted to {self.run['trials']:,} {source}. {self.verdict}"
-        return f"{heading}\n{self.summary.to_string(index=False, float_format='{:.4g}'.format)}"
+        cautions = "".join(f"\nCaution ({each['code']}): {each['text']}" for each in self._record["cautions"])
+        return f"{heading}{cautions}\n{self.summary.to_string(index=False, float_format='{:.4g}'.format)}"
 
     @cached_property
     def trials(self) -> Trials:
@@ -54,8 +58,8 @@ class Fit:
 
     @cached_property
     def problem(self) -> Problem:
-        if self._problem:
-            return self._problem
+        if self._drawn:
+            return self._drawn.problem
         # The priors are those stored, whatever later releases take as defaults.
         options = self.settings.model.model_copy(update={"prior": self.run["priors"]})
         problem = Problem.of(self.trials, options, registered_observer(self.run["model"]))
@@ -69,23 +73,29 @@ class Fit:
         return problem
 
     @cached_property
-    def _draws(self) -> tuple[np.ndarray, np.ndarray]:
-        return draws_of(self.trace["posterior"], self.problem.population)
+    def drawn(self) -> Posterior:
+        if self._drawn:
+            return self._drawn
+        group, theta = draws_of(self.trace["posterior"], self.problem.population)
+        return Posterior(self.problem, group, theta, Summary(self.summary, self.participants), self.run["seed"])
+
+    @cached_property
+    def cautions(self) -> list[Caution]:
+        """The reasons for care, gravest first. A fit from before they were stored is checked now."""
+        return self.run["cautions"] if "cautions" in self.run else find_cautions(self.drawn)
 
     @property
     def group(self) -> np.ndarray:
         """Along (chain, draw, place in the population's vector)."""
-        return self._draws[0]
+        return self.drawn.group
 
     @property
     def theta(self) -> np.ndarray:
         """On the link scale, along (chain, draw, column, participant)."""
-        return self._draws[1]
+        return self.drawn.theta
 
     def some_thetas(self, count: int) -> np.ndarray:
-        """Evenly spaced draws of theta."""
-        thetas = self.theta.reshape(-1, *self.theta.shape[2:])
-        return thetas[np.linspace(0, len(thetas) - 1, min(count, len(thetas))).astype(int)]
+        return self.drawn.some_thetas(count)
 
     @property
     def diagnostics(self) -> pd.DataFrame:
@@ -117,7 +127,7 @@ class Fit:
 
     def apart(self) -> "Fit":
         """The same fit with a problem of its own, whose table is freed as soon as the copy is."""
-        return Fit(self.trace, replace(self.problem))
+        return Fit(self.trace, replace(self.drawn, problem=replace(self.problem)))
 
     def predict(self, draws: int = 200) -> pd.DataFrame:
         """The trials, with the posterior mean of the answer's `expected` value, and its `probability`."""

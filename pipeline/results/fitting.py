@@ -3,12 +3,13 @@
 from functools import partial
 from typing import Any
 
-from threadpoolctl import threadpool_limits
-
 from ..problem.problem import Problem
 from ..problem.settings import Settings
 from ..support.parallel import available_cores
+from .cautions.finding import find_cautions
 from .fit import Fit
+from .posterior import Posterior
+from .sampling import draw_sample
 from .storage import build_trace
 from .summary import summarise
 
@@ -16,37 +17,11 @@ from .summary import summarise
 def sample_posterior(
     problem: Problem, settings: Settings, *, truth: dict[str, Any] | None = None, in_study: bool = False
 ) -> Fit:
-    """Sample and summarise. A study's fits take one core each, and summarise only the model's own parameters."""
-    # PyMC takes a second to import, which bad input should not wait for.
-    from ..inference.hierarchy import Hierarchy
-
-    sampler = settings.sampler
-    model = Hierarchy(problem, nearest=sampler.sampler == "metropolis")
+    """A study's fits take one core each, summarise only the model's own parameters, and are not checked."""
     describe_draws = partial(summarise, problem, derived=not in_study)
-    cores = 1 if in_study else available_cores()
-    method = _method(sampler.sampler)
-    # BLAS threads would compete with the chains, and could change the last digits of what warm-up learns.
-    with threadpool_limits(1):
-        sample = method(model, describe_draws, sampler.seed, sampler.steps, cores)
-    model.answers.release()
-    return Fit(
-        build_trace(
-            problem,
-            settings,
-            sample.draws,
-            sample.summary,
-            sample.details | {"cautions": problem.trials.cautions},
-            truth,
-        ),
-        problem,
+    draws, summary, details = draw_sample(
+        problem, settings.sampler, describe_draws, 1 if in_study else available_cores()
     )
-
-
-def _method(sampler: str) -> Any:
-    if sampler == "nuts":
-        from ..inference.nuts import sample_nuts
-
-        return sample_nuts
-    from ..inference.blocked.rounds import sample_as_published, sample_blocked
-
-    return sample_blocked if sampler == "blocked" else sample_as_published
+    posterior = Posterior(problem, draws.group, draws.theta, summary, settings.sampler.seed)
+    cautions = problem.trials.cautions if in_study else find_cautions(posterior)
+    return Fit(build_trace(problem, settings, draws, summary, details | {"cautions": cautions}, truth), posterior)

@@ -1,16 +1,50 @@
 """A task's parameters, and what follows from them, in the units that people report."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 
-from numerosity.models.observers.observer import Measure, Values, Viewing
+from numerosity.models.observers.observer import CAPACITY_MEASURE, Measure, Values, Viewing
 
 from ..problem.cache import cached_predictions
 from ..problem.problem import Problem
 
 _MOST_DURATIONS = 6
 
+# For each parameter with an effect, the values of its main-effect columns. Those left out are at their averages.
+type Terms = dict[str, dict[str, float]]
+# Gives theta, columns first, for people who have these values of the terms that differ between people.
+type People = Callable[[Terms], np.ndarray]
 # Keyed by the measure and the label of its duration, which is empty where duration does not matter.
 type Measures = dict[tuple[Measure, str], np.ndarray]
+
+
+class Span(NamedTuple):
+    """The values of a measure that the displays can show: from `lowest`, to below `highest`."""
+
+    lowest: float
+    highest: float
+
+    def holds(self, values: np.ndarray) -> np.ndarray:
+        return (values >= self.lowest) & (values < self.highest)
+
+
+def span_of(problem: Problem, task: str, measure: Measure) -> Span | None:
+    """None for a measure that no display limits."""
+    if measure.counts_items:
+        return span_of_items(problem, task)
+    if measure.name == CAPACITY_MEASURE.name and problem.observer.saturation:
+        needed = (problem.observer.saturation(problem.options.scene, shown) for shown in problem.displays[task])
+        return Span(-np.inf, max(needed))
+    return None
+
+
+def span_of_items(problem: Problem, task: str) -> Span:
+    """From the smallest display to the largest, or to the first gap across which their number more than doubles."""
+    shown = problem.displays[task]
+    before_gap = shown[:-1][shown[1:] > 2 * shown[:-1] + 1]
+    return Span(0 if shown[0] == 1 else int(shown[0]), int(before_gap[0] if len(before_gap) else shown[-1]))
 
 
 def reported_durations(problem: Problem, task: str) -> dict[str, float]:
@@ -23,27 +57,43 @@ def reported_durations(problem: Problem, task: str) -> dict[str, float]:
     return {f"{duration * 1000:.10g} ms": duration for duration in durations}
 
 
-def natural_values(problem: Problem, task: str, theta: np.ndarray) -> Values:
-    """Every parameter of a task, free or fixed, averaged over conditions. Theta has its columns first."""
-    values = {name: np.full(theta.shape[1:], value) for name, value in problem.fixed.items()}
-    for column, link_values in zip(problem.population.columns, theta, strict=True):
-        if column.task == task and not column.slope:
-            values[column.parameter.name] = column.parameter.to_natural(link_values)
-    return values
+def at_exposure(problem: Problem, terms: Terms, seconds: float) -> Terms:
+    """The same terms, with any effect of exposure set to this exposure."""
+    return {name: terms.get(name, {}) | effect.at_exposure(seconds) for name, effect in problem.effects.items()}
 
 
-def all_measures(problem: Problem, task: str, theta: np.ndarray) -> Measures:
+def natural_values(problem: Problem, task: str, theta: np.ndarray, terms: Terms | None = None) -> Values:
+    """Every parameter of a task, free or fixed, at these terms. Theta has its columns first."""
+    on_link_scale = {parameter: np.zeros(theta.shape[1:]) for parameter, tasks in problem.free.items() if task in tasks}
+    for column, values in zip(problem.population.columns, theta, strict=True):
+        if column.task == task and (weight := term_value(problem, column.parameter.name, column.slope, terms or {})):
+            on_link_scale[column.parameter] += weight * values
+    fixed = {name: np.full(theta.shape[1:], value) for name, value in problem.fixed.items()}
+    return fixed | {parameter.name: parameter.to_natural(values) for parameter, values in on_link_scale.items()}
+
+
+def term_value(problem: Problem, parameter: str, term: str, terms: Terms) -> float:
+    return problem.effects[parameter].term_value(term, terms.get(parameter, {})) if term else 1.0
+
+
+def all_measures(problem: Problem, task: str, people: People, terms: Terms) -> Measures:
     """The free parameters, and then the derived measures."""
-    values = natural_values(problem, task, theta)
+
+    def values_at(seconds: float) -> Values:
+        exposed = at_exposure(problem, terms, seconds)
+        return natural_values(problem, task, people(exposed), exposed)
+
+    values = natural_values(problem, task, people(terms), terms)
     free = [parameter for parameter, tasks in problem.free.items() if task in tasks]
     own = {(Measure(parameter.name, parameter.description), ""): values[parameter.name] for parameter in free}
-    return own | derived_measures(problem, task, values)
+    return own | derived_measures(problem, task, values_at if problem.observer.needs_durations else lambda _: values)
 
 
-def derived_measures(problem: Problem, task: str, values: Values) -> Measures:
+def derived_measures(problem: Problem, task: str, values_at: Callable[[float], Values]) -> Measures:
     found: Measures = {}
     largest = problem.trials.largest_display
     for when, duration in reported_durations(problem, task).items():
         viewing = Viewing(duration, largest, problem.options.scene, cached_predictions)
-        found |= {(measure, when): draws for measure, draws in problem.observer.measures(values, viewing).items()}
+        measures = problem.observer.measures(values_at(duration), viewing)
+        found |= {(measure, when): draws for measure, draws in measures.items()}
     return dict(sorted(found.items(), key=lambda item: item[0][0].name))

@@ -8,39 +8,86 @@ from numerosity.models.population import Draws
 from ..inference.convergence import DIAGNOSTICS, Summary, diagnose
 from ..problem.problem import Problem
 from . import quantities
+from .contrasts import contrasts
+from .measures import Span
+from .quantities import Quantity
 
 _PARTICIPANTS_AT_ONCE = 100
 
 
 def summarise(problem: Problem, draws: Draws, *, derived: bool = True) -> Summary:
     """Summarise draws along (chain, draw). Without `derived`, only the model's own parameters."""
-    population = problem.population
     named = quantities.group_variables(problem, draws.group)
     if derived:
-        named |= quantities.group_in_natural_units(problem, draws.group) | quantities.contrasts(problem, draws.group)
-    group = [_describe(name, each._replace(draws=each.draws[..., None])) for name, each in named.items()]
-    people = []
-    for start in range(0, len(population.participants), _PARTICIPANTS_AT_ONCE):
-        some = slice(start, start + _PARTICIPANTS_AT_ONCE)
-        theta = draws.theta[..., some]
-        measures = (quantities.participant_measures if derived else quantities.participant_parameters)(problem, theta)
-        rows = pd.concat([_describe(name, each) for name, each in measures.items()])
-        rows.insert(0, "participant", np.array(population.participants[some], object)[rows.index])
-        people.append(rows.sort_index(kind="stable"))
-    participants = pd.concat(people, ignore_index=True).astype({"participant": "str"})
+        named |= quantities.group_in_natural_units(problem, draws.group) | contrasts(problem, draws.group)
+    group = [summary_rows(name, each._replace(draws=each.draws[..., None])) for name, each in named.items()]
+    participants = _of_participants(problem, draws.theta, derived)
+    if derived and problem.population.has_group:
+        group.append(_reliability_rows(problem, participants))
     return Summary(pd.concat(group, ignore_index=True) if group else participants.iloc[:0, 1:], participants)
 
 
-def _describe(name: str, quantity: quantities.Quantity) -> pd.DataFrame:
-    values, is_whole = quantity.draws, quantity.measure.is_whole
-    flat = np.ascontiguousarray(values.reshape(-1, values.shape[-1]).T)
-    lower, upper = np.quantile(flat, [0.025, 0.975], axis=1, method="nearest" if is_whole else "linear")
-    rows = pd.DataFrame(
-        {"parameter": name, "mean": flat.mean(axis=1), "sd": flat.std(axis=1, ddof=1), "lower": lower, "upper": upper}
-    )
+def reliabilities(problem: Problem, participants: pd.DataFrame) -> pd.Series:
+    """For each parameter, the share of the variance between people that their estimates capture."""
+    names = list(quantities.participant_parameters(problem, np.zeros((len(problem.population.columns), 1))))
+    rows = participants.assign(variance=participants["sd"] ** 2).groupby("parameter")
+    between = rows["mean"].var()
+    return (between / (between + rows["variance"].mean())).reindex(names)
+
+
+def _reliability_rows(problem: Problem, participants: pd.DataFrame) -> pd.DataFrame:
+    found = reliabilities(problem, participants)
+    return pd.DataFrame({"parameter": [f"reliability[{name}]" for name in found.index], "mean": found.to_numpy()})
+
+
+def _of_participants(problem: Problem, theta: np.ndarray, derived: bool) -> pd.DataFrame:
+    everyone, table = np.array(problem.population.participants, object), problem.trials.table
+    takers = table.groupby("task")["participant"].unique()
+    measure = quantities.participant_measures if derived else quantities.participant_parameters
+    parts = []
+    for start in range(0, len(everyone), _PARTICIPANTS_AT_ONCE):
+        some, rows = slice(start, start + _PARTICIPANTS_AT_ONCE), []
+        for name, quantity in measure(problem, theta[..., some]).items():
+            # The posterior also has values for a task that a person never did, but they are only the group's.
+            did_it = pd.Index(everyone[some]).isin(takers[quantity.task])
+            if did_it.any():
+                mine = summary_rows(name, quantity._replace(draws=quantity.draws[..., did_it]))
+                rows.append(mine.set_axis(start + np.flatnonzero(did_it)))
+        parts.append(pd.concat(rows).sort_index(kind="stable"))
+    participants = pd.concat(parts)
+    participants.insert(0, "participant", everyone[participants.index])
+    return participants.reset_index(drop=True).astype({"participant": "str"})
+
+
+def summary_rows(name: str, quantity: Quantity) -> pd.DataFrame:
+    """A row for each place along the last axis of the draws."""
+    rows = estimates_of(quantity)
+    rows.insert(0, "parameter", name)
     rows[DIAGNOSTICS] = np.nan
-    # A measure that jumps between whole numbers, or that sits at its ceiling, has nothing to diagnose.
-    judged = quantity.is_sampled | ((lower < upper) & (not is_whole))
+    # A measure that jumps between whole numbers, stands still or is only a bound has nothing to diagnose.
+    varies = rows["mean"].notna() & (rows["lower"] != rows["upper"]) & (not quantity.measure.is_whole)
+    judged = (quantity.is_sampled | varies).to_numpy()
     if judged.any():
-        rows.loc[judged, DIAGNOSTICS] = diagnose(values[..., judged]).to_numpy()
+        rows.loc[judged, DIAGNOSTICS] = diagnose(quantity.draws[..., judged]).to_numpy()
     return rows
+
+
+def estimates_of(quantity: Quantity) -> pd.DataFrame:
+    """The mean, sd and 95% interval at each place along the last axis of the draws."""
+    flat = np.ascontiguousarray(quantity.draws.reshape(-1, quantity.draws.shape[-1]).T)
+    is_whole = quantity.measure.is_whole
+    lower, median, upper = np.quantile(flat, [0.025, 0.5, 0.975], axis=1, method="nearest" if is_whole else "linear")
+    rows = pd.DataFrame({"mean": flat.mean(axis=1), "sd": flat.std(axis=1, ddof=1), "lower": lower, "upper": upper})
+    return _within(quantity.span, rows, median, is_whole) if quantity.span else rows
+
+
+def _within(span: Span, rows: pd.DataFrame, median: np.ndarray, is_whole: bool) -> pd.DataFrame:
+    """Blank what lies beyond the displays, and keep the bound that they do give."""
+    is_known = span.holds(median) & span.holds(rows["mean"].to_numpy())
+    lower, upper = rows["lower"], rows["upper"]
+    return rows.assign(
+        mean=rows["mean"].where(is_known),
+        sd=rows["sd"].where(is_known),
+        lower=lower.clip(upper=span.highest).where(lower >= span.lowest),
+        upper=upper.clip(lower=span.lowest - is_whole).where(upper < span.highest),
+    )

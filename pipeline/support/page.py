@@ -42,7 +42,7 @@ class Page:
         self.folder, self.simulated = folder, simulated
         self.parts: list[dict[str, Any]] = []
 
-    def verdict(self, headline: str, text: str, tone: Literal["good", "bad", "plain"] = "plain") -> None:
+    def verdict(self, headline: str, text: str, tone: Literal["good", "bad", "caution", "plain"] = "plain") -> None:
         self.parts.append({"kind": "verdict", "headline": headline, "text": text, "tone": tone})
 
     def heading(self, text: str) -> None:

@@ -19,16 +19,8 @@ def write_comparison_page(
     table = result.table
     colours = {name: COLOURS[place % len(COLOURS)] for place, name in enumerate(table["model"])}
     with write_page(folder, "Which model predicts best", simulated=result.simulated) as page:
-        close = table["model"][1:][-table["elpd_diff"][1:] <= 2 * table["dse"][1:]]
-        rivals = (
-            f"But it is within 2 standard errors of: {', '.join(close)}."
-            if len(close)
-            else "It leads every other by more than 2 standard errors."
-        )
-        page.verdict(
-            f"{table['model'][0]} predicts best",
-            f"{rivals} The best of these models may still fit badly: see where each misses.",
-        )
+        headline, reason = result.verdict
+        page.verdict(headline, f"{reason} The best of these models may still fit badly: see where each misses.")
         page.table(
             table.drop(columns=["trials", "unit"]),
             f"Each of {len(trials):,} trials is predicted from all the others, so the scores concern more trials of "

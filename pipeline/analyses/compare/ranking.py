@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
 HIGH_PARETO_K = 0.7
+LEAST_DIFFERENCE = 4  # in nats
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +20,25 @@ class Comparison:
     simulated: bool
 
     def __repr__(self) -> str:
-        return "SIMULATED trials\n" * self.simulated + self.table.to_string(index=False)
+        return "SIMULATED trials\n" * self.simulated + f"{self.table.to_string(index=False)}\n{'. '.join(self.verdict)}"
+
+    @property
+    def verdict(self) -> tuple[str, str]:
+        """A headline, and what it rests on."""
+        table, people = self.table, self.by_participant["participant"].nunique()
+        tied = table["model"][table["tied_with_best"]].tolist()
+        unit = f"over the {people:,} participants" if people > 1 else "over this person's trials"
+        if len(tied) > 1:
+            return (
+                f"No model predicts clearly best: {' and '.join(tied)} are tied",
+                f"They differ by under {LEAST_DIFFERENCE} nats, or by no more than chance {unit} "
+                "explains at the 5% level.",
+            )
+        return (
+            f"{tied[0]} predicts best",
+            f"It leads every other by at least {-table['elpd_diff'][1]:,.0f} nats, which is more than chance {unit} "
+            "explains at the 5% level.",
+        )
 
     @property
     def pareto_advice(self) -> str:
@@ -62,7 +82,15 @@ def _ranking(elpd: pd.DataFrame, scores: dict[str, pd.DataFrame], participant: p
         "high_pareto_k": doubtful.sum(),
         "elpd_diff_reliable": differences[~doubtful.any(axis=1)].sum(),
     }
-    return pd.DataFrame(columns).rename_axis("model").reset_index().assign(trials=len(elpd), unit="trial")
+    table = pd.DataFrame(columns).rename_axis("model").reset_index().assign(trials=len(elpd), unit="trial")
+    return table.assign(tied_with_best=_is_tied(table, participant.nunique()))
+
+
+def _is_tied(table: pd.DataFrame, people: int) -> pd.Series:
+    """A claim about people in general rests on the error over them, which few people give only roughly."""
+    error, units = (table["dse_participants"], people) if people > 1 else (table["dse"], table["trials"])
+    loss = -table["elpd_diff"]
+    return (loss < LEAST_DIFFERENCE) | ~(loss > stdtrit(units - 1, 0.975) * error)
 
 
 def _by(elpd: pd.DataFrame, keys: pd.DataFrame) -> pd.DataFrame:

@@ -47,6 +47,7 @@ def compare(
                     predictions[name] = _replicates(fit, top)[:, orders[name]]
         result = rank(scores, trials, simulated)
         say(f"The unit is one trial, of {len(trials):,}. {result.pareto_advice}")
+        say(". ".join(result.verdict))
         if folder:
             from .page import write_comparison_page
 

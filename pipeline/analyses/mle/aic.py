@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from numerosity.models.population import label
 
 from ...inference.maximum_likelihood import estimate
-from ...results.measures import derived_measures
+from ...results.measures import derived_measures, span_of
 from ...support.messages import progress
 from ...support.wording import counted
 from .candidate import Candidate
@@ -91,6 +92,9 @@ def compare_candidates(candidates: list[Candidate]) -> MleResult:
 def _with_measures(candidate: Candidate, estimates: pd.DataFrame) -> pd.DataFrame:
     problem, task = candidate.problem, candidate.task
     values = {parameter.name: estimates[parameter.name].to_numpy() for parameter in problem.parameters_of(task)}
-    derived = derived_measures(problem, task, values)
-    measures = {label(measure.name, when): value for (measure, when), value in derived.items()}
+    derived = derived_measures(problem, task, lambda duration: values)
+    measures = {}
+    for (measure, when), value in derived.items():
+        span = span_of(problem, task, measure)
+        measures[label(measure.name, when)] = np.where(span.holds(value), value, np.nan) if span else value
     return estimates.assign(**measures, task=task, model=candidate.label, cells=problem.options.grid)

@@ -10,6 +10,7 @@ import pandas as pd
 from ...problem.problem import Problem
 from ...problem.settings import Settings
 from ...results import quantities
+from ...results.contrasts import contrasts
 from ...simulation.designs import assumed_group, planned_problem
 from ...simulation.options import DesignOptions
 from ...support.messages import say
@@ -62,9 +63,9 @@ def design(out: str | Path | None = None, *, options: PlanningOptions) -> pd.Dat
 
 def _quantities(problem: Problem, group: np.ndarray) -> quantities.Quantities:
     """What the study follows."""
-    named = quantities.group_in_natural_units(problem, group) | quantities.contrasts(problem, group)
+    named = quantities.group_in_natural_units(problem, group) | contrasts(problem, group)
     named |= quantities.group_variables(problem, group)
-    return {name: quantity for name, quantity in named.items() if not quantity.measure.is_whole}
+    return {name: each for name, each in named.items() if not (each.measure.is_whole or np.isnan(each.draws).any())}
 
 
 def _intervals(plan: _Plan, index: int) -> list[dict[str, Any]]:

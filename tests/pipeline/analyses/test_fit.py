@@ -120,15 +120,15 @@ def test_simulate_does_not_overwrite_real_trials(saved):
 
 
 def test_the_report_says_who_is_saturated():
-    from numerosity.results.cautions import uninformed
-
     trials = numerosity.simulate(
         "exp2", participants=5, numerosities="1-5", durations_ms=100, repeats=10, truth={"mu_bits": 16}
     )
     perfect = trials[trials.participant == "sim001"].assign(
         participant="flawless", response=lambda rows: rows.numerosity
     )
-    (sentence,) = [text for text in uninformed(numerosity.fit(pd.concat([trials, perfect]))) if "saturation" in text]
+    (sentence,) = [
+        each["text"] for each in numerosity.fit(pd.concat([trials, perfect])).cautions if "saturation" in each["text"]
+    ]
     assert sentence.endswith("1 of 6 participants in estimation (flawless).")
 
 

@@ -1,7 +1,7 @@
 import pytest
 from scipy.stats import norm
 
-from numerosity.results.sensitivity import power_scaled_shifts
+from numerosity.results.cautions.priors import power_scaled_shifts
 
 
 def posterior(observed, prior_sd, power=1):

@@ -1,0 +1,1 @@
+"""The checks of a fit, one a file. Each gives cautions."""

@@ -1,0 +1,126 @@
+"""Whether a predictor also moves parameters that it was not given, which biases the effects that it was."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+from numerosity.models.parameters import GUESSING
+from numerosity.models.population import Draws
+
+from ...inference.convergence import Summary
+from ...problem.effects import sides_of
+from ...problem.options import SamplerOptions
+from ...problem.problem import Problem
+from ...support.caution import Caution
+from ...support.errors import InputError
+from ...support.messages import progress, silence
+from ...support.parallel import available_cores
+from ...support.wording import option
+from ..posterior import Posterior
+from ..quantities import Quantity
+from ..sampling import draw_sample
+from ..summary import summary_rows
+
+_LEVEL = 0.02  # over all the effects that are tried
+_BUDGETS = (1280, 12_000)
+_ROUGH_R_HAT = 1.1
+
+type _Term = tuple[str, ...]
+
+
+def omitted_effects(posterior: Posterior) -> Iterator[Caution]:
+    """Fit briefly again with every term on every parameter, and look at the coefficients that are new."""
+    problem = posterior.problem
+    terms, lacking = _shared_terms(problem)
+    if not lacking:
+        return
+    with progress("Checking whether the other parameters need the same effects"), silence():
+        rows = [_new_coefficients(problem, wider, posterior.seed) for wider in _wider_problems(problem, terms, lacking)]
+    right = " + ".join(":".join(term) for term in terms)
+    if not rows or (tried := pd.concat(rows))["r_hat"].gt(_ROUGH_R_HAT).all():
+        text = (
+            f"It could not be checked whether {right} also moves {', '.join(lacking)}. If so, the effects are biased."
+        )
+        yield Caution(code="omitted_effect", text=text)
+        return
+    clear = tried[(tried["mean"] / tried["sd"]).abs() > -ndtri(_LEVEL / 2 / len(tried))]
+    if len(clear):
+        moves = [
+            f"{row.predictor} also moves {row.moved} "
+            f"({row.parameter} = {row.mean:.2g} [{row.lower:.2g}, {row.upper:.2g}])"
+            for row in clear.itertuples()
+        ]
+        formulas = [f"all ~ {right}"]
+        if GUESSING.name in clear["moved"].tolist():
+            formulas.append(f"{GUESSING.name} ~ {right}")
+        replaced = {*(parameter.name for parameter in problem.observer.parameters), *clear["moved"]}
+        formulas += [each for each in problem.options.effect if sides_of(each)[0] not in (*replaced, "all")]
+        yield Caution(
+            code="omitted_effect",
+            text=f"The trials show that {'; '.join(moves)}. Without that in the model, the effects reported here may "
+            f"not exist. Fit again with {' '.join(option('--effect', formula) for formula in formulas)}.",
+        )
+
+
+def _shared_terms(problem: Problem) -> tuple[list[_Term], list[str]]:
+    """The terms on any of the observer's parameters, and the free parameters that lack one of them."""
+    names = [parameter.name for parameter in problem.observer.parameters if parameter in problem.free]
+    terms: dict[_Term, None] = {}
+    for effect in (problem.effects[name] for name in names if name in problem.effects):
+        # An observer's own parameters already describe exposure.
+        of_time = {name for name, factor in effect.factors.items() if factor.column == "duration_s"}
+        terms |= {term: None for term in effect.terms if not (problem.observer.needs_durations and of_time & {*term})}
+    if GUESSING in problem.free and not problem.options.guess_by_duration:
+        names.append(GUESSING.name)
+    had = {name: [set(term) for term in effect.terms] for name, effect in problem.effects.items()}
+    return list(terms), [name for name in names if any(set(term) not in had.get(name, []) for term in terms)]
+
+
+def _wider_problems(problem: Problem, terms: list[_Term], lacking: list[str]) -> list[Problem]:
+    """One with the terms on all the parameters or, if that is too large, one for each parameter."""
+    if wider := _widened(problem, terms, lacking):
+        return [wider]
+    return list(filter(None, (_widened(problem, terms, [name]) for name in lacking)))
+
+
+def _widened(problem: Problem, terms: list[_Term], names: list[str]) -> Problem | None:
+    rights = {name: sides_of(effect.formula)[1] for name, effect in problem.effects.items()}
+    for name in names:
+        rights[name] = " + ".join(filter(None, [rights.get(name), *(":".join(term) for term in terms)]))
+    changes = {"effect": tuple(f"{name} ~ {right}" for name, right in rights.items()), "guess_by_duration": False}
+    # The paper's wide priors on sigmas would only slow this short run.
+    options = problem.options.model_copy(update=changes | {"prior": _priors_of(problem)})
+    try:
+        return Problem.of(problem.trials, options, problem.observer)
+    except InputError:
+        return None
+
+
+def _priors_of(problem: Problem) -> dict[str, str]:
+    variables = problem.population.group_variables
+    return {v.name: str(v.default_prior if v.kind == "spread" else problem.priors[v.name]) for v in variables}
+
+
+def _new_coefficients(problem: Problem, wider: Problem, seed: int) -> pd.DataFrame:
+    for budget in _BUDGETS:
+        sampler = SamplerOptions(seed=seed, budget=budget)
+        rows = draw_sample(wider, sampler, partial(_summarise_new, problem, wider), available_cores()).summary.group
+        if rows["r_hat"].max() <= _ROUGH_R_HAT:
+            break
+    return rows
+
+
+def _summarise_new(problem: Problem, wider: Problem, draws: Draws) -> Summary:
+    population, rows = wider.population, []
+    for name, place in population.group_labels.items():
+        if name not in problem.population.group_labels and place < population.betas.stop:
+            coefficient = population.coefficients[place]
+            row = summary_rows(name, Quantity(draws.group[..., place, np.newaxis], is_sampled=True))
+            moved, term = population.columns[coefficient.column].parameter.name, coefficient.label(population.columns)
+            columns = [factor.column for factor in wider.effects[moved].factors.values() if factor.column in term]
+            rows.append(row.assign(moved=moved, predictor=" with ".join(columns)))
+    table = pd.concat(rows, ignore_index=True)
+    return Summary(table, table.iloc[:0].assign(participant=""))

@@ -1,0 +1,63 @@
+"""How much a fit's numbers owe to its priors."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from scipy.special import softmax
+
+from numerosity.models.prior_distributions import distribution_of
+
+from ...support.caution import Caution
+from ...support.wording import some
+from ..posterior import Posterior
+from ..quantities import informed_variables, sampled_variables
+
+NOTABLE_SHIFT = 0.25  # in posterior sd
+_NOTABLE_WIDTH = 0.6  # of the prior's
+_POWERS = {"wider": 0.5, "narrower": 2.0}
+_HIGHEST_PARETO_K = 0.7
+
+
+def prior_dependence(posterior: Posterior) -> Iterator[Caution]:
+    table = prior_sensitivity(posterior)
+    has_moved = table[list(_POWERS)].abs().max(axis=1) > NOTABLE_SHIFT
+    rows = table[has_moved | (table["width"] > _NOTABLE_WIDTH)]
+    if len(rows):
+        named = [f"{row.parameter} ~ {row.prior}" for row in rows.itertuples()]
+        yield Caution(
+            code="prior",
+            text="The trials hardly narrow these beyond their priors, or other priors would move them: "
+            f"{some(named, 12)}. Before resting a conclusion on one, fit again with another --prior.",
+        )
+
+
+def prior_sensitivity(posterior: Posterior) -> pd.DataFrame:
+    """Each variable's `prior`, the `width` of its posterior's middle half against the prior's, and its shifts."""
+    problem, group = posterior.problem, posterior.group.reshape(-1, posterior.group.shape[-1])
+    draws = {name: quantity.draws for name, quantity in sampled_variables(problem, group).items()}
+    log_prior, priors, widths = np.zeros(len(group)), [], []
+    for variable in informed_variables(problem):
+        prior, values = problem.priors[variable.name], group[:, variable.places.ravel()]
+        distribution = distribution_of(prior)
+        log_prior += distribution.logpdf(values).sum(axis=1)
+        priors += [str(prior)] * variable.places.size
+        widths += list(
+            np.ptp(np.quantile(values, [0.25, 0.75], axis=0), axis=0) / np.ptp(distribution.ppf([0.25, 0.75]))
+        )
+    return power_scaled_shifts(draws, log_prior).assign(prior=priors, width=widths)
+
+
+def power_scaled_shifts(draws: dict[str, np.ndarray], log_prior: np.ndarray) -> pd.DataFrame:
+    """Reweight the draws by ArviZ's power scaling. A shift is not `reliable` if it is too far for that to measure."""
+    from arviz_stats.base import array_stats
+
+    values = np.array(list(draws.values()))
+    table = pd.DataFrame({"parameter": list(draws), "reliable": True})
+    for name, power in _POWERS.items():
+        weights = softmax(array_stats.power_scale_lw(log_prior, alpha=power))
+        table[name] = (values @ weights - values.mean(axis=1)) / values.std(axis=1)
+        # Power scaling gives no Pareto k. psislw takes log-likelihoods, whose negatives are the log-ratios.
+        _, pareto_k = array_stats.psislw(-(power - 1) * log_prior)
+        table["reliable"] &= bool(pareto_k < _HIGHEST_PARETO_K)
+    return table

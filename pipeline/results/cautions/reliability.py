@@ -1,0 +1,21 @@
+"""Whether people's own estimates can be told apart."""
+
+from collections.abc import Iterator
+
+from ...support.caution import Caution
+from ..posterior import Posterior
+from ..summary import reliabilities
+
+LEAST_RELIABILITY = 0.7
+
+
+def unreliable(posterior: Posterior) -> Iterator[Caution]:
+    if not posterior.problem.population.has_group:
+        return
+    found = reliabilities(posterior.problem, posterior.summary.participants)
+    if low := [f"{name} ({value:.2f})" for name, value in found.items() if value < LEAST_RELIABILITY]:
+        yield Caution(
+            code="unreliable",
+            text=f"The reliability of each person's estimate is under {LEAST_RELIABILITY} for {', '.join(low)}. The "
+            "group's values stand, but do not rank people by these, or correlate them with other measures.",
+        )

@@ -1,0 +1,35 @@
+"""Drawing from a problem's posterior with the chosen sampler."""
+
+from collections.abc import Callable
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from numerosity.models.population import Draws
+
+from ..inference.convergence import Sample, Summary
+from ..problem.options import SamplerOptions
+from ..problem.problem import Problem
+
+
+def draw_sample(problem: Problem, sampler: SamplerOptions, summarise: Callable[[Draws], Summary], cores: int) -> Sample:
+    # PyMC takes a second to import, which bad input should not wait for.
+    from ..inference.hierarchy import Hierarchy
+
+    model = Hierarchy(problem, nearest=sampler.sampler == "metropolis")
+    method = _method(sampler.sampler)
+    # BLAS threads would compete with the chains, and could change the last digits of what warm-up learns.
+    with threadpool_limits(1):
+        sample = method(model, summarise, sampler.seed, sampler.steps, cores)
+    model.answers.release()
+    return sample
+
+
+def _method(sampler: str) -> Any:
+    if sampler == "nuts":
+        from ..inference.nuts import sample_nuts
+
+        return sample_nuts
+    from ..inference.blocked.rounds import sample_as_published, sample_blocked
+
+    return sample_blocked if sampler == "blocked" else sample_as_published

@@ -1,0 +1,126 @@
+"""Fits that once gave a confident and wrong number."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pymc as pm
+import pytest
+from pytensor.compile.mode import Mode
+
+import numerosity
+from numerosity.models import priors
+from numerosity.models.prior_distributions import distribution_of
+
+
+@pytest.fixture
+def case(tests_folder):
+    return lambda name, *more, **options: numerosity.fit(tests_folder / f"cases/{name}.csv", *more, **options)
+
+
+def rows(fit):
+    return fit.summary.set_index("parameter")
+
+
+def texts(fit, code):
+    return " ".join(caution["text"] for caution in fit.cautions if caution["code"] == code)
+
+
+@pytest.mark.slow
+def test_an_omitted_effect_is_named_everywhere_with_its_remedy(case, tmp_path, capsys):
+    fit = case("load_changes_alpha", tmp_path, effect="a ~ load")
+    text = texts(fit, "omitted_effect")
+    assert "load also moves alpha" in text
+    assert "--effect 'all ~ load'" in text
+    assert "worst in estimation, load = " in texts(fit, "misfit")
+    assert text in capsys.readouterr().err
+    assert json.loads((tmp_path / "run.json").read_text())["cautions"] == numerosity.load(tmp_path).cautions == fit.cautions
+    page = (tmp_path / "report.html").read_text()
+    assert page.index("load also moves alpha") < page.index("<h2>")
+    mended = case("load_changes_alpha", effect="all ~ load")
+    assert rows(mended).lower["a[load=low vs high]"] < 0 < rows(mended).upper["a[load=low vs high]"]
+    assert not texts(mended, "omitted_effect") + texts(mended, "misfit")
+
+
+@pytest.mark.slow
+def test_a_miss_at_one_numerosity_is_located_and_measured():
+    trials = numerosity.simulate("estimation", model="weber", participants=8, durations_ms=100, repeats=8)
+    assert not texts(numerosity.fit(trials, model="weber"), "misfit")
+    trials.loc[trials.numerosity == 9, "response"] += 2
+    text = texts(numerosity.fit(trials, model="weber"), "misfit")
+    assert f"at 9 items (estimation). Mean estimate is {trials.response[trials.numerosity == 9].mean():.3g} " in text
+
+
+@pytest.mark.slow
+def test_no_measure_is_reported_beyond_the_displays(case, tmp_path):
+    fit = case("displays_1_to_6", tmp_path)
+    limit = rows(fit).loc["subitizing_limit"]
+    assert (np.isnan(limit["mean"]), limit.lower, np.isnan(limit.upper)) == (True, 6, True)
+    assert fit.participants.query("parameter == 'subitizing_limit'")["mean"].isna().all()
+    assert "6 or more" in (tmp_path / "report.html").read_text()
+    assert "1 to 6 items" in texts(fit, "extrapolated")
+    whole = rows(case("no_small_displays")).loc["subitizing_range"]
+    assert (np.isnan(whole["mean"]), whole.upper) == (True, 11)
+
+
+@pytest.mark.slow
+def test_few_or_faultless_people_get_possible_intervals(case):
+    perfect = case("all_perfect")
+    assert perfect.participants.query("parameter.str.startswith('subitizing')").lower.min() == 4
+    assert rows(perfect).lower["bits[50 ms]"] == pytest.approx(22.393, abs=0.001)
+    assert "8 of 8 participants" in texts(perfect, "saturated")
+    bits = rows(case("two_people")).loc["bits[150 ms]"]
+    assert 12 < bits.lower < bits.upper < 49
+
+
+@pytest.mark.slow
+def test_nothing_is_reported_of_a_task_that_a_person_never_did(case, tmp_path):
+    fit = case("tasks_by_different_people", tmp_path)
+    did = fit.trials.table.groupby("participant").task.first()
+    assert all(did[row.participant] in row.parameter for row in fit.participants.itertuples())
+    assert "rho_" not in (tmp_path / "summary.csv").read_text() + (tmp_path / "report.html").read_text()
+
+
+@pytest.mark.slow
+def test_capacity_follows_an_effect_of_exposure():
+    trials = numerosity.simulate("exp2", participants=6)
+    fit = numerosity.fit(trials, effect="a ~ C(duration_s)", fix="k=0")
+    truth = pd.DataFrame(json.loads(trials.attrs["truth"])["participants"])
+    for ms in (50, 150, 450):
+        expected = (truth["a"] * (ms / 1000) ** truth["k"]).mean()
+        assert rows(fit)["mean"][f"bits[{ms} ms]"] == pytest.approx(expected, abs=1.2)
+
+
+@pytest.mark.slow
+def test_a_contrast_of_the_subitizing_limit_is_the_populations_average():
+    options = {"effect": "bits ~ load", "fix": {"alpha": 0.3, "pg": 0.02}}
+    trials = numerosity.simulate("estimation", participants=12, durations_ms=100, within="load=a,b", truth={"beta_bits": 3}, **options)
+    fit, rng = numerosity.fit(trials, **options), np.random.default_rng(0)
+    draws = fit.trace.posterior.dataset.stack(all=["chain", "draw"]).squeeze()
+    bits = rng.normal(draws.mu_bits, draws.sigma_bits)
+    slope = rng.normal(draws.beta_bits, draws.sigma_slope_bits)
+    low, high = (numerosity.psychophysics(bits=bits + side * slope, alpha=0.3).subitizing_limit for side in (-0.5, 0.5))
+    expected = high.values.mean() - low.values.mean()
+    assert rows(fit)["mean"]["subitizing_limit[load=b vs a]"] == pytest.approx(expected, abs=0.03)
+
+
+@pytest.mark.slow
+def test_any_family_of_prior_is_noticed_when_it_decides_the_answer(case):
+    text = texts(case("two_people", prior={"sigma_a": "Gamma(50, 10)", "mu_k": "StudentT(5, 0.2, 0.01)"}), "prior")
+    assert "sigma_a ~ Gamma(50, 10)" in text
+    assert "mu_k ~ StudentT(5, 0.2, 0.01)" in text
+    assert "mu_logit_alpha" not in text
+
+
+@pytest.mark.parametrize(
+    ("family", "names"), (priors.MEAN_FAMILIES | priors.SPREAD_FAMILIES | priors.CORRELATION_FAMILIES).items()
+)
+def test_each_prior_has_pymcs_density(family, names):
+    prior = priors.Prior(family, (-1, 1) if family == "Uniform" else (3.0, 0.7, 1.3)[-len(names) :])
+    limits = {"lower": -1, "upper": 1} if family in priors.CORRELATION_FAMILIES else {}
+    ours = distribution_of(prior)
+    values = ours.ppf([0.25, 0.75])
+    theirs = pm.logp(getattr(pm, family).dist(**prior.arguments | limits), values)
+    np.testing.assert_allclose(ours.logpdf(values), theirs.eval(mode=Mode(linker="py", optimizer=None)), rtol=1e-5)
+    between = np.linspace(*values, 2001)
+    assert np.trapezoid(np.exp(ours.logpdf(between)), between) == pytest.approx(0.5, abs=1e-4)
