@@ -20,7 +20,7 @@ def main():
         truth={"beta_a[load=low]": 4, "beta_a[group=patient]": -6},
         fits=FITS,
     )
-    table = table[table["parameter"].str.startswith("beta_")]
+    table = table[table["parameter"].str.contains(r"^beta_|^subitizing_limit.* vs ")]
     table = table[["parameter", "truth", "estimate", "width", "coverage", "power", "converged"]]
     low, high = binom.interval(0.99, FITS, 0.95)
     conclude(table.assign(met=(table["coverage"] * FITS).round().between(low, high)))

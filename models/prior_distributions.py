@@ -10,8 +10,8 @@ from .priors import Prior
 
 
 class _HalfStudentT(stats.rv_continuous):
-    def _logpdf(self, x: Any, nu: Any) -> Any:
-        return stats.t.logpdf(x, nu) + math.log(2)
+    def _pdf(self, x: Any, nu: Any) -> Any:
+        return 2 * stats.t.pdf(x, nu)
 
     def _ppf(self, share: Any, nu: Any) -> Any:
         return stats.t.ppf((1 + share) / 2, nu)

@@ -16,6 +16,7 @@ from ..results.fit import Fit, load
 from ..results.fitting import sample_posterior
 from ..results.writing import write_results
 from ..simulation.truth import find_truth
+from ..support.caution import say_cautions
 from ..support.errors import warn_unconverged
 from ..support.messages import progress, say
 from ..support.outputs import results_folder, results_folder_if_named
@@ -55,6 +56,7 @@ def fit(data: Data | None = None, out: str | Path | None = None, *, options: Fit
             say(result.verdict)
         else:
             warn_unconverged(result.verdict)
+        say_cautions(result.cautions)
         if out:
             say(f"Open {out / 'report.html'}" if options.report else f"The results are in {out}")
         return result

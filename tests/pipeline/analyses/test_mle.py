@@ -105,7 +105,8 @@ def test_a_perfect_participant_is_flagged_and_given_a_capacity_that_explains_it(
     found = result.participants.iloc[0]
     assert found["not_pinned_down"] == "a k alpha"
     assert found["log_likelihood"] == pytest.approx(0, abs=1e-4)
-    assert min(found["bits[50 ms]"], found["bits[450 ms]"]) >= Scene().saturation_bits(6)
+    assert min(found["a"] * seconds ** found["k"] for seconds in (0.05, 0.45)) >= Scene().saturation_bits(6)
+    assert np.isnan(found["bits[50 ms]"])
     assert "do not pin down" in result.cautions[0]
 
 

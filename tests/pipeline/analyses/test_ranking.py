@@ -9,7 +9,9 @@ def ranked(loss_of_each_person):
     """Two models whose difference is spread evenly over each person's 100 trials."""
     loss = np.repeat(loss_of_each_person, 100) / 100
     trials = pd.DataFrame({"participant": np.arange(len(loss)) // 100, "task": "estimation", "numerosity": 5})
-    scores = {name: pd.DataFrame({"elpd": -1 - x, "p_loo": 0, "pareto_k": 0}) for name, x in (("a", 0 * loss), ("b", loss))}
+    scores = {
+        name: pd.DataFrame({"elpd": -1 - x, "p_loo": 0, "pareto_k": 0}) for name, x in (("a", 0 * loss), ("b", loss))
+    }
     return rank(scores, trials, simulated=True)
 
 

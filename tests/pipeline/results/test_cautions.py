@@ -34,7 +34,11 @@ def test_an_omitted_effect_is_named_everywhere_with_its_remedy(case, tmp_path, c
     assert "--effect 'all ~ load'" in text
     assert "worst in estimation, load = " in texts(fit, "misfit")
     assert text in capsys.readouterr().err
-    assert json.loads((tmp_path / "run.json").read_text())["cautions"] == numerosity.load(tmp_path).cautions == fit.cautions
+    assert (
+        json.loads((tmp_path / "run.json").read_text())["cautions"]
+        == numerosity.load(tmp_path).cautions
+        == fit.cautions
+    )
     page = (tmp_path / "report.html").read_text()
     assert page.index("load also moves alpha") < page.index("<h2>")
     mended = case("load_changes_alpha", effect="all ~ load")
@@ -94,7 +98,9 @@ def test_capacity_follows_an_effect_of_exposure():
 @pytest.mark.slow
 def test_a_contrast_of_the_subitizing_limit_is_the_populations_average():
     options = {"effect": "bits ~ load", "fix": {"alpha": 0.3, "pg": 0.02}}
-    trials = numerosity.simulate("estimation", participants=12, durations_ms=100, within="load=a,b", truth={"beta_bits": 3}, **options)
+    trials = numerosity.simulate(
+        "estimation", participants=12, durations_ms=100, within="load=a,b", truth={"beta_bits": 3}, **options
+    )
     fit, rng = numerosity.fit(trials, **options), np.random.default_rng(0)
     draws = fit.trace.posterior.dataset.stack(all=["chain", "draw"]).squeeze()
     bits = rng.normal(draws.mu_bits, draws.sigma_bits)
