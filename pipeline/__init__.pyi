@@ -82,6 +82,7 @@ def check(
     column: Mapping[str, str | float] | str | Sequence[str] = {},
     set: Mapping[str, str | float] | str | Sequence[str] = {},
     keep: str | Sequence[str] = (),
+    recode: Mapping[str, str | Mapping[str | float, str | float]] | str | Sequence[str] = {},
     no_header: bool = False,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -100,6 +101,7 @@ def check(
         column: Which of your columns holds one of ours, as in numerosity=n_dots.
         set: One value for all trials, as in duration_ms=150.
         keep: Use only the rows that pass a test, such as block=main or 'numerosity<=15'.
+        recode: Translate a column's values, as in 'chose=z:1,m:2'.
         no_header: The files have no header, so their columns are called 1, 2, and so on.
         sheet: The sheet of a workbook that holds the trials, or `all`.
         encoding: The text encoding of the files, such as cp1251, if names look wrong.
@@ -136,6 +138,7 @@ def fit(
     column: Mapping[str, str | float] | str | Sequence[str] = {},
     set: Mapping[str, str | float] | str | Sequence[str] = {},
     keep: str | Sequence[str] = (),
+    recode: Mapping[str, str | Mapping[str | float, str | float]] | str | Sequence[str] = {},
     no_header: bool = False,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -175,6 +178,7 @@ def fit(
         column: Which of your columns holds one of ours, as in numerosity=n_dots.
         set: One value for all trials, as in duration_ms=150.
         keep: Use only the rows that pass a test, such as block=main or 'numerosity<=15'.
+        recode: Translate a column's values, as in 'chose=z:1,m:2'.
         no_header: The files have no header, so their columns are called 1, 2, and so on.
         sheet: The sheet of a workbook that holds the trials, or `all`.
         encoding: The text encoding of the files, such as cp1251, if names look wrong.
@@ -211,6 +215,7 @@ def fit(
     column: Mapping[str, str | float] | str | Sequence[str] = {},
     set: Mapping[str, str | float] | str | Sequence[str] = {},
     keep: str | Sequence[str] = (),
+    recode: Mapping[str, str | Mapping[str | float, str | float]] | str | Sequence[str] = {},
     no_header: bool = False,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -250,6 +255,7 @@ def fit(
         column: Which of your columns holds one of ours, as in numerosity=n_dots.
         set: One value for all trials, as in duration_ms=150.
         keep: Use only the rows that pass a test, such as block=main or 'numerosity<=15'.
+        recode: Translate a column's values, as in 'chose=z:1,m:2'.
         no_header: The files have no header, so their columns are called 1, 2, and so on.
         sheet: The sheet of a workbook that holds the trials, or `all`.
         encoding: The text encoding of the files, such as cp1251, if names look wrong.
@@ -298,6 +304,7 @@ def place(
     column: Mapping[str, str | float] | str | Sequence[str] = {},
     set: Mapping[str, str | float] | str | Sequence[str] = {},
     keep: str | Sequence[str] = (),
+    recode: Mapping[str, str | Mapping[str | float, str | float]] | str | Sequence[str] = {},
     no_header: bool = False,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -320,6 +327,7 @@ def place(
         column: Which of your columns holds one of ours, as in numerosity=n_dots.
         set: One value for all trials, as in duration_ms=150.
         keep: Use only the rows that pass a test, such as block=main or 'numerosity<=15'.
+        recode: Translate a column's values, as in 'chose=z:1,m:2'.
         no_header: The files have no header, so their columns are called 1, 2, and so on.
         sheet: The sheet of a workbook that holds the trials, or `all`.
         encoding: The text encoding of the files, such as cp1251, if names look wrong.
@@ -630,6 +638,7 @@ def mle(
     column: Mapping[str, str | float] | str | Sequence[str] = {},
     set: Mapping[str, str | float] | str | Sequence[str] = {},
     keep: str | Sequence[str] = (),
+    recode: Mapping[str, str | Mapping[str | float, str | float]] | str | Sequence[str] = {},
     no_header: bool = False,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -660,6 +669,7 @@ def mle(
         column: Which of your columns holds one of ours, as in numerosity=n_dots.
         set: One value for all trials, as in duration_ms=150.
         keep: Use only the rows that pass a test, such as block=main or 'numerosity<=15'.
+        recode: Translate a column's values, as in 'chose=z:1,m:2'.
         no_header: The files have no header, so their columns are called 1, 2, and so on.
         sheet: The sheet of a workbook that holds the trials, or `all`.
         encoding: The text encoding of the files, such as cp1251, if names look wrong.
@@ -689,6 +699,7 @@ def mle(
     column: Mapping[str, str | float] | str | Sequence[str] = {},
     set: Mapping[str, str | float] | str | Sequence[str] = {},
     keep: str | Sequence[str] = (),
+    recode: Mapping[str, str | Mapping[str | float, str | float]] | str | Sequence[str] = {},
     no_header: bool = False,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -719,6 +730,7 @@ def mle(
         column: Which of your columns holds one of ours, as in numerosity=n_dots.
         set: One value for all trials, as in duration_ms=150.
         keep: Use only the rows that pass a test, such as block=main or 'numerosity<=15'.
+        recode: Translate a column's values, as in 'chose=z:1,m:2'.
         no_header: The files have no header, so their columns are called 1, 2, and so on.
         sheet: The sheet of a workbook that holds the trials, or `all`.
         encoding: The text encoding of the files, such as cp1251, if names look wrong.
@@ -737,6 +749,7 @@ def reproduce(
     column: Mapping[str, str | float] | str | Sequence[str] = {},
     set: Mapping[str, str | float] | str | Sequence[str] = {},
     keep: str | Sequence[str] = (),
+    recode: Mapping[str, str | Mapping[str | float, str | float]] | str | Sequence[str] = {},
     no_header: bool = False,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -755,6 +768,7 @@ def reproduce(
         column: Which of your columns holds one of ours, as in numerosity=n_dots.
         set: One value for all trials, as in duration_ms=150.
         keep: Use only the rows that pass a test, such as block=main or 'numerosity<=15'.
+        recode: Translate a column's values, as in 'chose=z:1,m:2'.
         no_header: The files have no header, so their columns are called 1, 2, and so on.
         sheet: The sheet of a workbook that holds the trials, or `all`.
         encoding: The text encoding of the files, such as cp1251, if names look wrong.
@@ -866,6 +880,7 @@ def clm(
     column: Mapping[str, str | float] | str | Sequence[str] = {},
     set: Mapping[str, str | float] | str | Sequence[str] = {},
     keep: str | Sequence[str] = (),
+    recode: Mapping[str, str | Mapping[str | float, str | float]] | str | Sequence[str] = {},
     no_header: bool = False,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -889,6 +904,7 @@ def clm(
         column: Which of your columns holds one of ours, as in numerosity=n_dots.
         set: One value for all trials, as in duration_ms=150.
         keep: Use only the rows that pass a test, such as block=main or 'numerosity<=15'.
+        recode: Translate a column's values, as in 'chose=z:1,m:2'.
         no_header: The files have no header, so their columns are called 1, 2, and so on.
         sheet: The sheet of a workbook that holds the trials, or `all`.
         encoding: The text encoding of the files, such as cp1251, if names look wrong.
@@ -912,6 +928,7 @@ def clm(
     column: Mapping[str, str | float] | str | Sequence[str] = {},
     set: Mapping[str, str | float] | str | Sequence[str] = {},
     keep: str | Sequence[str] = (),
+    recode: Mapping[str, str | Mapping[str | float, str | float]] | str | Sequence[str] = {},
     no_header: bool = False,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -935,6 +952,7 @@ def clm(
         column: Which of your columns holds one of ours, as in numerosity=n_dots.
         set: One value for all trials, as in duration_ms=150.
         keep: Use only the rows that pass a test, such as block=main or 'numerosity<=15'.
+        recode: Translate a column's values, as in 'chose=z:1,m:2'.
         no_header: The files have no header, so their columns are called 1, 2, and so on.
         sheet: The sheet of a workbook that holds the trials, or `all`.
         encoding: The text encoding of the files, such as cp1251, if names look wrong.

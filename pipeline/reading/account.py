@@ -32,6 +32,7 @@ class Account:
         self.cells = pd.DataFrame()
         """The text of every row that may be a trial, by role."""
         self._notes: dict[str, list[str]] = {}
+        self.preparation: list[str] = []
         self._left_out: dict[str, list[np.ndarray]] = defaultdict(list)
         self._counted_out: dict[str, Counter[int]] = defaultdict(Counter)
         self._changed: list[pd.Series] = []
@@ -62,6 +63,12 @@ class Account:
     def note(self, message: str, *about: str) -> None:
         """Add a note; the same message about several files is given once."""
         self._notes.setdefault(message, []).extend(about)
+
+    def prepare(self, sentence: str, also_note: bool = False) -> None:
+        """Add a sentence for the methods paragraph."""
+        self.preparation.append(sentence)
+        if also_note:
+            self.note(sentence)
 
     def leave_out(self, rows: pd.Index | np.ndarray, reason: str) -> None:
         if len(rows):

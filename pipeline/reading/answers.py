@@ -14,6 +14,7 @@ from .account import Account, file_numbers
 from .cells import each, is_blank, truth
 from .durations import seconds
 from .names import tasks_by_spelling
+from .recoding import refuse_other_codes
 from .values import cells_of, numbers, read, whole_numbers, words
 
 _MOST_MISSING = 0.05
@@ -76,9 +77,8 @@ def _read_column(rows: pd.DataFrame, column: TaskColumn, task: Task, account: Ac
         found = read(cells_of(rows, name), truth)
         account.refuse(found.notna() & ~found.isin([0, 1]), name, "is not 1, 0, true or false.")
     else:
-        found, codes = numbers(rows, name, account), dict(enumerate(column.levels, start=1))
-        allowed = " or ".join(f"{code} ({level})" for code, level in codes.items())
-        account.refuse(found.notna() & ~found.isin(codes), name, f"is not {allowed}.")
+        refuse_other_codes(rows, name, column.levels, account)
+        found = numbers(rows, name, account)
     if not is_answer:
         needed = "its second display" if task.has_two_displays else "a value"
         account.refuse(found.isna(), name, f"stands where a {task.name} trial needs {needed}.")

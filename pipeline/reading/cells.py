@@ -70,3 +70,9 @@ def number(cell: str) -> float:
 
 def truth(cell: str) -> float:
     return _TRUTHS.get(plain(cell), number(cell))
+
+
+def meaning(cell: str) -> float | str:
+    """What an option's value is matched by: 1, 1.0 and True are one, as are Left and left."""
+    value = truth(cell) if plain(cell) in ("true", "false") else number(cell)
+    return value if math.isfinite(value) else plain(cell)

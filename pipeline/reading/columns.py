@@ -7,6 +7,7 @@ from ..registry.tasks import known_tasks
 from ..support.errors import InputError
 from ..support.wording import option, some
 from .cells import number, plain
+from .cues import DERIVED_FROM, twin
 from .keeping import Keep
 from .names import (
     DURATIONS,
@@ -46,6 +47,7 @@ class Plan:
         self.named_by_file = "participant" not in self.origins
         self.origins.setdefault("participant", sheet.owner)
         self._require_roles()
+        self._assign_extras()
         self.keep, self.keep_when_tidy = self._tests()
         self.trial = self._trial_columns()
         unused = sorted(set(range(len(self.titles))) - {*self.origins.values(), *self.trial})
@@ -139,11 +141,26 @@ class Plan:
         if not any(task.columns[0].name in self.origins for task in (likeliest, *others)):
             needs = (f"{task.name} needs {' and '.join(any_of[0] for any_of in task.needs)}" for task in others)
             raise self.lacks(likeliest.columns[0].name, f" (In its place, {'; '.join(needs)}.)" if others else "")
+
+    def _assign_extras(self) -> None:
         for role in self._request.extra_roles:
-            origin = self.origins.get(role)
-            if origin is None:
-                origin = self.require(self._request.columns.get(role, role), "")
-            self.origins[extra_role(role)] = origin
+            has_twin = role in self._request.twins and "numerosity_2" in self.origins
+            if self._origin_of(role) is None and role in DERIVED_FROM:
+                cue = DERIVED_FROM[role]
+                role = role if self._origin_of(cue) is None else cue
+            origin = self._origin_of(role)
+            self.origins[extra_role(role)] = (
+                self.require(self._request.columns.get(role, role), "") if origin is None else origin
+            )
+            if has_twin and (origin := self._origin_of(twin(role))) is not None:
+                self.origins[twin(extra_role(role))] = origin
+
+    def _origin_of(self, role: str) -> Origin | None:
+        return self.origins[role] if role in self.origins else self.find(role)
+
+    @property
+    def has_cues(self) -> bool:
+        return all(cue in self.origins or self._positions.get(cue) for cue in DERIVED_FROM.values())
 
     def require(self, name: str, use: str) -> int:
         position = self.find(name)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..support.errors import InputError
 from ..support.wording import option
-from .cells import UNREADABLE, each, number, plain, truth
+from .cells import UNREADABLE, each, meaning, number
 
 _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _TEST = re.compile(r"([^<>=!]+)(<=|>=|!=|==|=|<|>)(?![<>=])(.*)", re.DOTALL)
@@ -49,11 +49,6 @@ class Keep:
         """Which cells pass. `exact` is for participants' labels, where 007 is not 7."""
         if self.orders:
             return _ORDERINGS[self.relation](each(cells, number), number(self.value))
-        meaning = str if exact else _meaning
-        wanted = {meaning(value.strip()) for value in self.value.split("|")}
-        return each(cells, lambda cell: meaning(cell) in wanted, bool) != (self.relation == "!=")
-
-
-def _meaning(cell: str) -> float | str:
-    value = truth(cell) if plain(cell) in ("true", "false") else number(cell)
-    return value if math.isfinite(value) else plain(cell)
+        reading = str if exact else meaning
+        wanted = {reading(value.strip()) for value in self.value.split("|")}
+        return each(cells, lambda cell: reading(cell) in wanted, bool) != (self.relation == "!=")

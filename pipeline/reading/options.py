@@ -1,6 +1,6 @@
 """How to read trials."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, model_validator
@@ -13,10 +13,27 @@ def _joined(value: Any) -> Any:
     return ",".join(map(str, value)) if isinstance(value, list | tuple) else value
 
 
+def _written_out(recodings: Any) -> Any:
+    if not isinstance(recodings, Mapping):
+        return recodings
+    return {
+        name: ",".join(f"{old}:{new}" for old, new in pairs.items()) if isinstance(pairs, Mapping) else pairs
+        for name, pairs in recodings.items()
+    }
+
+
+_Recodings = Annotated[
+    TextPairs,
+    BeforeValidator(_written_out),
+    Given(Mapping[str, str | Mapping[str | float, str | float]] | str | Sequence[str], repeats=True),
+]
+
+
 class ReadOptions(Options):
     column: TextPairs = option({}, "Which of your columns holds one of ours, as in numerosity=n_dots.", "NAME=YOURS")
     set: TextPairs = option({}, "One value for all trials, as in duration_ms=150.", "NAME=VALUE")
     keep: Texts = option((), "Use only the rows that pass a test, such as block=main or 'numerosity<=15'.", "TEST")
+    recode: _Recodings = option({}, "Translate a column's values, as in 'chose=z:1,m:2'.", "NAME=OLD:NEW,...")
     no_header: bool = option(False, "The files have no header, so their columns are called 1, 2, and so on.")
     sheet: str | None = option(None, "The sheet of a workbook that holds the trials, or `all`.", "NAME")
     encoding: str | None = option(None, "The text encoding of the files, such as cp1251, if names look wrong.", "NAME")

@@ -9,17 +9,19 @@ from typing import Any
 import pandas as pd
 
 from ..support.errors import InputError
-from . import copies, grid
+from . import copies, cues, grid
 from .account import Account
 from .cells import each, truth
 from .conditions import UnusedColumns
+from .covariates import add_extras
 from .files import find_files
 from .gathering import Gatherer
 from .limits import DEFAULT_CELLS
 from .options import ReadOptions
 from .published_exclusions import exclude_as_published
+from .recoding import recode
 from .request import Request
-from .tidying import add_extras, tidy
+from .tidying import tidy
 from .trials import Trials
 from .values import cells_of
 
@@ -60,6 +62,7 @@ def read_in_full(
     request = Request(options, covariates)
     account.cells = Gatherer(request, account, unused).gather(_sources(data, account))
     _note_layouts(account)
+    recode(options.recode, account)
     table = tidy(request, cells, account)
     grid.refuse_impossible(table, cells, responses, account)
     if not options.rows_are_trials:
@@ -71,6 +74,8 @@ def read_in_full(
         table = grid.cap_responses(table, cells, account)
         grid.warn_of_another_grid(cells, unused, account)
     table = add_extras(table, request, account)
+    if table["numerosity_2"].notna().any() and not covariates and all(plan.has_cues for plan in account.plans):
+        account.note(cues.OFFER)
     unused.warn(account, len(table), timed=table["duration_s"].notna().any())
     simulated = bool((each(cells_of(account.cells, "simulated"), truth) == 1).any())
     trials = replace(
@@ -78,6 +83,7 @@ def read_in_full(
         left_out=account.left_out,
         changed=account.changed,
         notes=account.notes,
+        preparation=account.preparation,
         sources=[plan.name for plan in account.plans],
         by=request.by,
     )

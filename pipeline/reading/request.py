@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ..support.errors import InputError, unknown
+from .cues import CUES, twin
 from .keeping import Keep
 from .names import DURATIONS, key, known_roles
 from .options import ReadOptions
@@ -17,6 +18,7 @@ class Request:
         # The further columns of the tidy table, under the names asked for.
         self.extras = list(dict.fromkeys(name for name in [*covariates, self.by] if name))
         self.extra_roles = [key(name) for name in self.extras if key(name) not in known_columns()]
+        self.twins = {key(name): twin(key(name)) for name in covariates if key(name) not in known_columns()}
         self.columns = self._by_role(options.column, "--column")
         self.constants = self._by_role(options.set, "--set")
         # Tests of equality go first, as they may remove the rows whose text an ordering could not judge.
@@ -32,7 +34,7 @@ class Request:
         return {*known_roles(), *self.extra_roles, *in_layouts, *map(key, named)}
 
     def _by_role(self, pairs: dict[str, str], flag: str) -> dict[str, str]:
-        roles = [*known_roles(), *self.extra_roles]
+        roles = list(dict.fromkeys([*known_roles(), *self.extra_roles, *self.twins.values(), *CUES]))
         for name, value in pairs.items():
             if key(name) not in roles and key(value) in roles and flag == "--column":
                 raise InputError(f"Our name comes first in --column: write --column {value}={name}.")

@@ -9,7 +9,7 @@ from . import answers, durations, values
 from .account import Account, file_numbers
 from .cells import each, is_blank
 from .limits import limit_trials
-from .names import extra_role, key
+from .names import key
 from .repeats import refuse_repeated_rows
 from .request import Request
 from .trials import known_columns, tasks_in, tidy_columns
@@ -56,18 +56,6 @@ def tidy(request: Request, cells: int | None, account: Account) -> pd.DataFrame:
         "has an exposure, but the first display has none. Give it too, as in --set duration_ms=150.",
     )
     return answered[list(tidy_columns(tasks_in(answered)))]
-
-
-def add_extras(trials: pd.DataFrame, request: Request, account: Account) -> pd.DataFrame:
-    """Add the covariates and the column of --by."""
-    trials = trials.copy(deep=False)
-    for name in request.extras:
-        role = extra_role(name)
-        if role in known_columns():
-            trials[name] = trials.get(role, np.nan)
-        else:
-            trials[name] = values.covariate(account.cells.loc[trials.index, [role]], role, account)
-    return trials
 
 
 def _with_a_stimulus(rows: pd.DataFrame, account: Account) -> pd.DataFrame:

@@ -1,15 +1,12 @@
 """Columns of text as numbers and words, refusing what they cannot mean."""
 
-import math
 import re
 from collections.abc import Callable, Mapping
 
-import numpy as np
 import pandas as pd
 
-from ..support.wording import counted
 from .account import Account, file_numbers
-from .cells import NOT_AVAILABLE, UNREADABLE, each, is_blank, number, plain
+from .cells import UNREADABLE, each, is_blank, number, plain
 
 # Floats hold every whole number below this exactly.
 _LARGEST_WHOLE_NUMBER = 1e15
@@ -56,23 +53,3 @@ def whole_numbers(rows: pd.DataFrame, role: str, account: Account, least: int) -
 def words(rows: pd.DataFrame, role: str, meanings: Mapping[str, str]) -> pd.Series:
     """Each cell's meaning: "" where it is blank, and "?" where it is unknown."""
     return read(cells_of(rows, role), lambda cell: "" if is_blank(cell) else meanings.get(plain(cell), "?"), object)
-
-
-def covariate(rows: pd.DataFrame, role: str, account: Account) -> pd.Series:
-    """Numbers if every cell is one, and otherwise labels."""
-    cells = rows[role]
-    account.refuse(
-        read(cells, lambda cell: plain(cell) in NOT_AVAILABLE, bool),
-        role,
-        "stands where the analysis needs a value. Fill it in, or leave such rows out with --keep.",
-    )
-    values = read(cells, number)
-    if np.isfinite(values).all():
-        return values
-    if any(math.isfinite(value) for value in values.unique()):
-        place = (~np.isfinite(values)).idxmax()
-        account.note(
-            f"Warning: {role} is taken as {counted(cells.nunique(), 'label')} and not as numbers, because "
-            f"{account.where(place)} holds {cells[place]!r}."
-        )
-    return cells.astype("str")
