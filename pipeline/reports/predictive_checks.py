@@ -38,7 +38,7 @@ def _add_chart(page: Page, chart: Chart) -> None:
     if len(chart.conditions) > 1:
         axes[0].legend()
     binned = " Neighbouring displays are pooled." if across.is_binned else ""
-    misses = f"{sum(outside)} of {len(outside)} points lie outside their bands; a true model leaves out up to 1 in 20."
+    misses = f"{sum(outside)} of {len(outside)} points lie outside their bands; a true model leaves out about 1 in 20."
     page.figure(chart.name, figure, f"{chart.task.name.capitalize()}. {_KEY}{binned} {misses}")
 
 
