@@ -10,6 +10,7 @@ from numerosity.models.population import Draws
 
 CHAINS = 4
 MOST_DIVERGENT_SHARE = 0.01
+CLEARLY_BETTER = 6  # a difference in the logarithm of two modes' mass: 400 to 1
 DIAGNOSTICS = ["ess_bulk", "ess_tail", "r_hat"]
 
 
@@ -49,6 +50,19 @@ class Sample(NamedTuple):
     draws: Draws
     summary: Summary
     details: dict[str, Any]
+
+
+def other_failures(details: dict[str, Any]) -> list[str]:
+    """A sentence for each sign of failure that R-hat and ESS cannot show."""
+    found = []
+    if details.get("divergent_share", 0) > MOST_DIVERGENT_SHARE:
+        found.append(f"{details['divergent_share']:.1%} of NUTS's draws diverged.")
+    if details.get("missed_mode", 0) > CLEARLY_BETTER:
+        found.append(
+            "The chains missed other values of the parameters that fit much better, "
+            f"by about {details['missed_mode']:,.0f} in log-probability."
+        )
+    return found
 
 
 def passes(rows: pd.DataFrame, r_hat: np.ndarray | float, ess: float) -> pd.Series:

@@ -13,6 +13,8 @@ from numerosity.models.population import Draws
 from ..support.messages import progress
 from .convergence import CHAINS, Sample, Summary
 from .hierarchy import Hierarchy
+from .modes import missed_mode
+from .search import find_modes
 
 _MOST_TUNING = 1000
 _MOST_KEPT = 4000
@@ -21,8 +23,10 @@ _SECONDS_BETWEEN_REPORTS = 0.2
 
 def sample_nuts(model: Hierarchy, summarise: Callable[[Draws], Summary], seed: int, budget: int, cores: int) -> Sample:
     tune = min(_MOST_TUNING, budget // 2)
+    with progress("Searching for the best fits"):
+        modes = find_modes(model.answers.problem, np.random.default_rng(seed))
     with progress("Compiling the model for NUTS"):
-        compiled = _compile(model)
+        compiled = _compile(model, modes[0].group)
     started = time.perf_counter()
     with progress("Sampling") as report:
         running = nutpie.sample(
@@ -47,16 +51,16 @@ def sample_nuts(model: Hierarchy, summarise: Callable[[Draws], Summary], seed: i
         "thinning": thinning,
         "sampling_seconds": seconds,
         "divergent_share": float(trace.sample_stats["diverging"].mean()),
+        "missed_mode": missed_mode(model.answers.problem, modes, draws),
     }
     return Sample(draws, summarise(draws), details)
 
 
-def _compile(model: Hierarchy) -> Any:
+def _compile(model: Hierarchy, group: np.ndarray) -> Any:
     population = model.population
     # Jitter on the scale of the group's variables would start k far out, where the likelihood is flat.
     jittered = {model["z"]} if population.has_group else set()
-    typical = population.typical_group()
-    start = {name: typical[places] for name, places in model.group_places.items()}
+    start = {name: group[places] for name, places in model.group_places.items()}
     names = [rv.name for rv in model.free_RVs]
     return nutpie.compile_pymc_model(model, initial_points=start, jitter_rvs=jittered, var_names=names)
 

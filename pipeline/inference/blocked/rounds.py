@@ -15,7 +15,10 @@ from ...problem.options import DEFAULT_BUDGETS
 from ...support.messages import progress
 from ..convergence import CHAINS, LIMITS, Sample, Summary, diagnose, passes
 from ..hierarchy import Hierarchy
-from .state import Tuning
+from ..modes import missed_mode, stragglers
+from ..search import find_modes
+from ..starts import starts_in
+from .state import Scales, Tuning
 from .step import WARM_UP_WINDOWS, BlockedMetropolis
 from .warm_up import excess_autocorrelation, retune, with_ridges
 
@@ -23,6 +26,7 @@ DRAWS = 1000
 _PAPER_CHAINS, _PAPER_BURN_IN, _PAPER_THINNING = 2, 0.2, 10
 _READAPTING = 100
 _MOST_WINDOW_DRAWS = 500
+_RESEATING_WINDOWS = (4, 5)  # before them, a chain may be low only because it has not yet settled
 _NEAR_R_HAT = 1.02  # beyond it, a run is far from converging
 _ROWS_BETWEEN_CHECKS = 1_000_000
 
@@ -31,13 +35,18 @@ class Chains:
     """One step object a chain. The draws depend on the seed alone, never on the number of cores."""
 
     def __init__(self, model: Hierarchy, count: int, seed: int, cores: int) -> None:
-        streams = np.random.default_rng(seed).spawn(count)
+        *streams, searching = np.random.default_rng(seed).spawn(count + 1)
         self.steps = [BlockedMetropolis(model=model, rng=stream) for stream in streams]
         self.cores, self.rows = cores, len(model.answers.likelihood.weights)
         self.sweeps, self.seconds = 0, 0.0
         with progress("Preparing the sampler (the first run compiles it)"):
             for step in self.steps:
                 step.compile()
+        self.problem = model.answers.problem
+        with progress("Searching for the best fits"), self._timed():
+            self.modes = find_modes(self.problem, searching)
+        for step, start in zip(self.steps, starts_in(self.modes, model.population, count, searching), strict=True):
+            step.place(*start)
 
     def advance(self, draws: int, thinning: int, report: Callable[[str], None]) -> Draws:
         stop = threading.Event()
@@ -67,17 +76,28 @@ class Chains:
             thinning = 1 + length // _MOST_WINDOW_DRAWS
             window = self.advance(length // thinning, thinning, report)
             with self._timed():
+                if number in _RESEATING_WINDOWS:
+                    window = self._reseat(window)
                 self._adopt(retune(self.steps[0].tuning, window, thinning, is_last=number == len(WARM_UP_WINDOWS)))
         self._set_adapting(False)
 
     def warm_up_again(self, window: Draws, thinning: int, report: Callable[[str], None]) -> None:
         """Learn from a long run that will be discarded."""
         with self._timed():
+            window = self._reseat(window)
             tuning = retune(self.steps[0].tuning, window, thinning, is_last=True)
             self._adopt(with_ridges(tuning, window, thinning, self.steps[0].population))
         self._set_adapting(True)
         self.advance(1, _READAPTING, report)
         self._set_adapting(False)
+
+    def _reseat(self, window: Draws) -> Draws:
+        """Move chains that are stuck in a poor mode to the best chain. Returns the draws of the others."""
+        stuck, best = stragglers(self.problem, window)
+        for chain in stuck:
+            self.steps[chain].place(window.group[best, -1], window.theta[best, -1])
+            self.steps[chain].scales = Scales(*(sizes.copy() for sizes in self.steps[best].scales))
+        return Draws(*(np.delete(part, stuck, axis=0) for part in window)) if len(stuck) else window
 
     def _adopt(self, tuning: Tuning) -> None:
         for step in self.steps:
@@ -102,6 +122,7 @@ class Chains:
             "draws": kept,
             "thinning": thinning,
             "sampling_seconds": self.seconds,
+            "missed_mode": missed_mode(self.problem, self.modes, draws),
         }
 
 

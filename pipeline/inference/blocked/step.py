@@ -63,7 +63,7 @@ class BlockedMetropolis(BlockedStep):
         self.tuning, self.scales = first_tuning(self.population, self.rng), first_scales(self.population)
         self._sweeps_done, self._windows = 0, list(WARM_UP_WINDOWS)
         self._window: list[Draws] = []
-        self._place(*scattered_start(self.population, self.rng))
+        self.place(*scattered_start(self.population, self.population.typical_group(), self.rng))
 
     def compile(self) -> None:
         self.advance(0)
@@ -72,7 +72,7 @@ class BlockedMetropolis(BlockedStep):
         population = self.population
         transformed, scores = self.model.values_at(point)
         group = untransformed(population, transformed)
-        self._place(group, population.theta(group, scores))
+        self.place(group, population.theta(group, scores))
         draws = self.advance(self.sweeps)
         if self.tune and self._windows:
             self._learn_from(draws)
@@ -107,8 +107,9 @@ class BlockedMetropolis(BlockedStep):
         self._sweeps_done += draws * thinning
         return kept._replace(group=untransformed(population, kept.group))
 
-    def _place(self, group: np.ndarray, theta: np.ndarray) -> None:
-        self.chain = new_chain(_transformed(self.population, group), np.ascontiguousarray(theta))
+    def place(self, group: np.ndarray, theta: np.ndarray) -> None:
+        """Put the chain at a state."""
+        self.chain = new_chain(_transformed(self.population, group), np.array(theta, order="C"))
         if not self.population.has_group:
             # The priors of the means take the population's place in proposals.
             priors = np.array([column.parameter.prior for column in self.population.columns])
