@@ -12,7 +12,7 @@ import xarray as xr
 
 from numerosity.models.tasks.built_in import TASKS
 
-from ..inference.convergence import LIMITS, MOST_DIVERGENT_SHARE, Summary
+from ..inference.convergence import LIMITS, Summary, other_failures
 from ..problem.problem import Problem
 from ..problem.settings import Settings
 from ..reading.trials import Trials
@@ -115,8 +115,7 @@ class Fit:
         names = failures["parameter"] + (" of " + failures["participant"]).fillna("")
         listed = ", ".join(names[:_NAMED_FAILURES]) + (", ..." if len(names) > _NAMED_FAILURES else "")
         causes = f" {len(names):,} quantities miss the limits ({LIMITS[run['sampler']]}): {listed}." * bool(len(names))
-        if run.get("divergent_share", 0) > MOST_DIVERGENT_SHARE:
-            causes += f" {run['divergent_share']:.1%} of NUTS's draws diverged."
+        causes += "".join(f" {sentence}" for sentence in other_failures(run))
         spent = run["warm_up"] + run["draws"] * run["thinning"]
         remedy = f"a larger --budget than the {spent:,} steps a chain that were run"
         remedy = remedy if run["sampler"] == "blocked" else f"the default sampler, or {remedy}"

@@ -11,7 +11,7 @@ import xarray as xr
 
 from numerosity.models.population import Draws, Population
 
-from ..inference.convergence import LIMITS, MOST_DIVERGENT_SHARE, Summary
+from ..inference.convergence import LIMITS, Summary, other_failures
 from ..problem.effects import covariates_of
 from ..problem.problem import Problem
 from ..problem.settings import Settings
@@ -38,7 +38,7 @@ def build_trace(
     passed = summary.failures(LIMITS[sampler.sampler]).empty
     run = {
         "format_version": FORMAT_VERSION,
-        "converged": passed and details.get("divergent_share", 0) <= MOST_DIVERGENT_SHARE,
+        "converged": passed and not other_failures(details),
         "simulated": trials.simulated,
         "model": problem.observer.name,
         "sampler": sampler.sampler,
