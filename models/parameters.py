@@ -56,3 +56,5 @@ class Parameter:
 
 
 GUESSING = Parameter("pg", "rate of guessing", "logit", (-2, 2), (-3.5, 0.6), (-12, 6), spread=1.5, can_be_zero=True)
+# It has no intercept: its only values are the weights of its effect's terms, whose means have half this prior's sd.
+GAIN = Parameter("gain", "factor on the numerosity that is seen", "log", (0, 1), (0, 0.2), (-5, 5), spread=0.25)

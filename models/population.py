@@ -110,7 +110,8 @@ class Population:
         found = []
         for parameter in dict.fromkeys(column.parameter for column in self.columns):
             mine = {(c.task, c.slope): place for place, c in enumerate(self.columns) if c.parameter == parameter}
-            found.append(Variable(parameter.name, "own", parameter, *_labelled(mine)))
+            if not all(slope for _, slope in mine):
+                found.append(Variable(parameter.name, "own", parameter, *_labelled(mine)))
             if any(slope for _, slope in mine):
                 name = f"slope_{parameter.link_name}"
                 found.append(Variable(name, "slope", parameter, *_labelled(mine, f"{parameter.name}_slope")))
@@ -129,9 +130,10 @@ class Population:
             if own.kind == "own":
                 prior = Prior("Normal", parameter.prior)
                 found.append(Variable(f"mu_{name}", "mean", parameter, *_labelled(betas), prior))
-                if any(term for _, term in betas):
-                    terms, prior = f"{parameter.name}_term", Prior("Normal", (0, parameter.prior[1] / 2))
-                    found.append(Variable(f"beta_{name}", "effect", parameter, *_labelled(betas, terms), prior))
+            has_intercept = not all(term for _, term in betas)
+            if any(term for _, term in betas) and (own.kind == "own" or not has_intercept):
+                terms, prior = f"{parameter.name}_term", Prior("Normal", (0, parameter.prior[1] / 2))
+                found.append(Variable(f"beta_{name}", "effect", parameter, *_labelled(betas, terms), prior))
             if not self.has_group:
                 continue
             sigma = f"sigma_{name if own.kind == 'own' else own.name}"

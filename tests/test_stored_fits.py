@@ -13,6 +13,8 @@ from numerosity.results.leave_one_out import leave_one_out
 
 FORMAT_1 = Path(__file__).parent / "saved/format_1"
 SEEDED = sorted(path.parent.name for path in FORMAT_1.glob("*/seeded.json"))
+# Comparisons now have another likelihood than the one that these were fitted with.
+SAME_LIKELIHOOD = [name for name in SEEDED if not name.startswith("discrimination")]
 
 
 def stored(name):
@@ -37,11 +39,16 @@ def test_it_opens_whole(name):
     fit, run = numerosity.load(FORMAT_1 / name), json.loads((FORMAT_1 / name / "run.json").read_text())
     assert fit.run.items() <= run.items()
     assert (fit.run["format_version"], fit.trials.digest) == (1, run["data_hash"])
+
+
+@pytest.mark.parametrize("name", [*SAME_LIKELIHOOD, "unconverged"])
+def test_it_keeps_its_likelihood(name):
+    fit = numerosity.load(FORMAT_1 / name)
     total = fit.problem.likelihood.by_participant(fit.theta).sum(axis=-1)
     np.testing.assert_allclose(total, fit.trace.sample_stats.total_log_likelihood, rtol=1e-5)
 
 
-@pytest.mark.parametrize("name", SEEDED)
+@pytest.mark.parametrize("name", SAME_LIKELIHOOD)
 def test_it_predicts_as_it_did(name):
     fit, seeded = stored(name)
     predicted = fit.predict()[:12]
@@ -52,7 +59,7 @@ def test_it_predicts_as_it_did(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", SEEDED)
+@pytest.mark.parametrize("name", SAME_LIKELIHOOD)
 def test_its_seeds_give_the_same_trials_posterior_and_maxima(name):
     fit, seeded = stored(name)
     trials = simulated_again(seeded)

@@ -1,20 +1,20 @@
-"""The probability of an answer that depends on two displays."""
-
-import math
+"""The probability of an answer that depends on the counts that two displays are seen as."""
 
 import numpy as np
 
-from .compiling import call_chances, inlined, kernel
-from .lookup import interpolate, set_corners, set_display
+from .compiling import call_chances, call_probit, inlined, kernel
+from .displays import gain_of
+from .lookup import interpolate, set_corners, set_counts
+from .normal import phi
 from .packing import (
     BIAS_SLOT,
     CHANCES_ADDRESS,
-    CONDITION,
     FIRST_OWN_SLOT,
     FIRST_ROW,
     IS_NO,
     NO_SLOT,
     SECOND,
+    TASK,
     Packed,
     Workspace,
 )
@@ -57,24 +57,34 @@ def tabulate_pairs(
             chances[node, 2 * pair], chances[node, 2 * pair + 1] = _yes_and_no(nodes[node, first:], displays)
 
 
+@inlined
+def _with_bias(packed: Packed, given: float, other: float, bias: float) -> float:
+    """The probability of the answer given, when `bias` is added to its probit."""
+    if bias == 0:
+        return given / (given + other)
+    # The smaller chance is the one that is known to full precision.
+    z = call_probit(packed.probit, (min(given, other) / (given + other), 0))
+    return phi(packed.phi, (z if given < other else -z) + bias)
+
+
 @kernel
 def set_choices(packed: Packed, run: int, work: Workspace) -> None:
     """Set the probability of each row's answer, without guessing."""
-    start, task = packed.runs[run, FIRST_ROW], packed.choices[packed.runs[run, CONDITION]]
-    odds = 1.0 if task[BIAS_SLOT] == NO_SLOT else math.exp(work.parameters[task[BIAS_SLOT]])
+    start, task = packed.runs[run, FIRST_ROW], packed.tasks[packed.runs[run, TASK]]
+    bias = 0.0 if task[BIAS_SLOT] == NO_SLOT else work.parameters[0, task[BIAS_SLOT]]
     for place in range(len(task) - FIRST_OWN_SLOT):
-        work.own_parameters[place] = work.parameters[task[FIRST_OWN_SLOT + place]]
-    displays, duration, other_duration = work.displays, packed.durations[run, 0], packed.durations[run, 1]
+        work.own_parameters[place] = work.parameters[0, task[FIRST_OWN_SLOT + place]]
+    displays = work.displays
     first = second = -1
     yes = no = 0.0
-    set_corners(packed, duration, work)
+    set_corners(packed, run, 0, work)
     for row in range(start, packed.runs[run + 1, FIRST_ROW]):
-        if packed.details[row, SECOND] != second and not packed.has_pairs:
+        if (packed.details[row, SECOND] != second or packed.cues) and not packed.has_pairs:
             first, second = -1, packed.details[row, SECOND]
             if not packed.known_standard:
-                set_corners(packed, other_duration, work)
-                set_display(packed, work, other_duration, second, displays[0])
-                set_corners(packed, duration, work)
+                set_corners(packed, run, 1, work)
+                set_counts(packed, run, 1, gain_of(packed, row, 1, work), second, work)
+                set_corners(packed, run, 0, work)
             _set_chances(task[CHANCES_ADDRESS], work.own_parameters, displays, second if packed.known_standard else 0)
         if packed.outcome[row] != first:
             first = packed.outcome[row]
@@ -82,7 +92,9 @@ def set_choices(packed: Packed, run: int, work: Workspace) -> None:
                 yes = interpolate(packed.table, work, first)
                 no = interpolate(packed.table, work, first + 1)
             else:
-                set_display(packed, work, duration, first, displays[0])
+                set_counts(packed, run, 0, gain_of(packed, row, 0, work), first, work)
                 yes, no = _yes_and_no(displays[0], displays)
-        given = no if packed.details[row, IS_NO] else yes * odds
-        work.rows[row - start] = given / (yes * odds + no)
+        if packed.details[row, IS_NO]:
+            work.rows[row - start] = _with_bias(packed, no, yes, -bias)
+        else:
+            work.rows[row - start] = _with_bias(packed, yes, no, bias)

@@ -22,6 +22,7 @@ _POINTER = types.CPointer(types.float64)
 CAPACITY = types.float64(_POINTER, types.float64)
 MASS = types.float64(_POINTER, *[types.float64] * 4)
 CHANCES = types.void(_POINTER, types.int64, *[_POINTER] * 3)
+_PROBIT = types.float64(types.float64, types.intc)  # Cython adds the second argument
 
 _parts: list[Callable[..., Any]] = []
 
@@ -106,6 +107,7 @@ def _caller(signature: Any) -> Any:
 
 
 call_capacity, call_mass, call_chances = _caller(CAPACITY), _caller(MASS), _caller(CHANCES)
+call_probit = _caller(_PROBIT)
 
 
 def _cached(decorator: Any, function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:

@@ -3,7 +3,20 @@
 import numpy as np
 
 from .compiling import call_capacity, call_mass, inlined
-from .packing import ALPHA_AXIS, BITS_AXIS, LOWER, NUMEROSITY, SPREAD_AXIS, UPPER, Packed, Table, Workspace
+from .packing import (
+    ALPHA_AXIS,
+    BITS_AXIS,
+    LOWER,
+    NUMEROSITY,
+    OFFSET,
+    SHARE,
+    SPREAD_AXIS,
+    UPPER,
+    VALUE,
+    Packed,
+    Table,
+    Workspace,
+)
 
 
 @inlined
@@ -21,19 +34,33 @@ def _locate(table: Table, axis: int, value: float) -> tuple[int, float]:
 
 
 @inlined
-def set_corners(packed: Packed, duration: float, work: Workspace) -> None:
-    table, strides, parameters = packed.table, packed.table.strides, work.parameters
+def _locate_parameter(table: Table, axis: int, parameters: np.ndarray, work: Workspace) -> tuple[int, float]:
+    """As `_locate`, for a parameter that seldom differs from one run to the next."""
+    if table.strides[axis] == 0:
+        return 0, 0.0
+    value, last = parameters[table.slots[axis]], work.located[axis]
+    if value != last[VALUE]:
+        last[VALUE] = value
+        last[OFFSET], last[SHARE] = _locate(table, axis, value)
+    return int(last[OFFSET]), last[SHARE]
+
+
+@inlined
+def set_corners(packed: Packed, run: int, display: int, work: Workspace) -> None:
+    table, strides, parameters = packed.table, packed.table.strides, work.parameters[display]
     if len(table.values) == 0:
         return
-    at_spread, spread = _locate(table, SPREAD_AXIS, parameters[table.slots[SPREAD_AXIS]])
-    at_alpha, alpha = _locate(table, ALPHA_AXIS, parameters[table.slots[ALPHA_AXIS]])
-    at_bits, bits = _locate(table, BITS_AXIS, call_capacity(packed.function, (parameters, duration)))
-    for corner in range(8):
-        up_spread, up_alpha, up_bits = corner >> 2, (corner >> 1) & 1, corner & 1
-        offset = up_spread * strides[SPREAD_AXIS] + up_alpha * strides[ALPHA_AXIS] + up_bits * strides[BITS_AXIS]
-        work.corners[corner] = at_spread + at_alpha + at_bits + offset
-        weight = (spread if up_spread else 1 - spread) * (alpha if up_alpha else 1 - alpha)
-        work.weights[corner] = weight * (bits if up_bits else 1 - bits)
+    capacity = call_capacity(packed.function, (parameters, packed.displays[run, display, 0]))
+    at_spread, spread = _locate_parameter(table, SPREAD_AXIS, parameters, work)
+    at_alpha, alpha = _locate_parameter(table, ALPHA_AXIS, parameters, work)
+    at_bits, bits = _locate(table, BITS_AXIS, capacity)
+    for corner in range(4):
+        up_alpha, up_bits = corner >> 1, corner & 1
+        offset = at_spread + at_alpha + at_bits + up_alpha * strides[ALPHA_AXIS] + up_bits * strides[BITS_AXIS]
+        weight = (alpha if up_alpha else 1 - alpha) * (bits if up_bits else 1 - bits)
+        work.corners[corner], work.weights[corner] = offset, weight * (1 - spread)
+        if strides[SPREAD_AXIS]:
+            work.corners[4 + corner], work.weights[4 + corner] = offset + strides[SPREAD_AXIS], weight * spread
 
 
 @inlined
@@ -49,26 +76,27 @@ def interpolate(table: Table, work: Workspace, outcome: int) -> float:
 
 
 @inlined
-def mass_of(packed: Packed, work: Workspace, duration: float, outcome: int) -> float:
-    numerosity = packed.outcomes[outcome, NUMEROSITY]
+def mass_of(packed: Packed, run: int, display: int, gain: float, outcome: int, work: Workspace) -> float:
+    numerosity, duration = gain * packed.outcomes[outcome, NUMEROSITY], packed.displays[run, display, 0]
     lower, upper = packed.outcomes[outcome, LOWER], packed.outcomes[outcome, UPPER]
-    return call_mass(packed.function, (work.parameters, numerosity, duration, lower, upper))
+    return call_mass(packed.function, (work.parameters[display], numerosity, duration, lower, upper))
 
 
 @inlined
-def set_display(packed: Packed, work: Workspace, duration: float, first_outcome: int, display: np.ndarray) -> None:
-    """The distribution of one display's estimate over 1..cells. A table's corners are already set."""
-    for count in range(len(display)):
-        display[count] = 0.0
+def set_counts(packed: Packed, run: int, display: int, gain: float, first_outcome: int, work: Workspace) -> None:
+    """Set the distribution of one display's estimate over 1..cells. A table's corners are already set."""
+    counts = work.displays[0]
+    for count in range(len(counts)):
+        counts[count] = 0.0
     if len(packed.table.values):
         for corner in range(8 if packed.table.strides[SPREAD_AXIS] else 4):
             values, weight = packed.table.values[work.corners[corner] + first_outcome :], work.weights[corner]
-            for count in range(len(display)):
-                display[count] += weight * values[count]
+            for count in range(len(counts) if weight else 0):
+                counts[count] += weight * values[count]
         return
     total = 0.0
-    for count in range(len(display)):
-        display[count] = mass_of(packed, work, duration, first_outcome + count)
-        total += display[count]
+    for count in range(len(counts)):
+        counts[count] = mass_of(packed, run, display, gain, first_outcome + count, work)
+        total += counts[count]
         if total > 1 - 1e-12:
             break

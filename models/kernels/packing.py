@@ -1,8 +1,9 @@
 """Trials as the compiled code takes them.
 
-A participant's trials are adjacent, and identical ones are one weighted *row*. A *condition* is a task with values of
-the covariates. A *run* is a stretch of rows with the same condition and durations. An *outcome* is a numerosity with a
-range of percepts, or with an event. A table has a value for each outcome at each node of its grid.
+A participant's trials are adjacent, and identical ones are one weighted *row*. A *run* is a stretch of rows with the
+same task, durations and covariates, and so the same parameters. A *term* is a covariate of one parameter, and a *cue*
+is a term of the gain, which may change from row to row. An *outcome* is a numerosity with a range of percepts, or with
+an event. A table has a value for each outcome at each node of its grid.
 """
 
 from typing import NamedTuple
@@ -11,29 +12,40 @@ import numpy as np
 
 SPREAD_AXIS, ALPHA_AXIS, BITS_AXIS = range(3)
 LONGEST_RUN = 64
-NO_SLOT = -1
-# The columns of Packed.runs. A choice's rows keep together whatever their weights, since they share their displays.
-FIRST_ROW, CONDITION, RUN_WEIGHT = range(3)
+NO_SLOT = NO_COLUMN = -1
+# The columns of Packed.runs. A run's weight is 0 if its rows' differ, and it is new unless it only continues the last.
+FIRST_ROW, TASK, RUN_WEIGHT, IS_NEW = range(4)
 # Of Packed.details: the second display's first outcome (its numerosity if known), and whether the answer was not 1.
 SECOND, IS_NO, ROW_WEIGHT = range(3)
 # Of Packed.outcomes.
 NUMEROSITY, LOWER, UPPER = range(3)
-# Of Packed.choices: the address of the task's `chances` (0 for one display), then the slots of its parameters.
-CHANCES_ADDRESS, BIAS_SLOT, FIRST_OWN_SLOT = range(3)
+# Of Packed.tasks: its path, the address of its `chances`, and then the slots of its parameters.
+PATH, CHANCES_ADDRESS, BIAS_SLOT, FIRST_OWN_SLOT = range(4)
+# The paths: one display, a choice between counts, and the closed forms on a linear and on a logarithmic scale.
+ONE_DISPLAY, BY_COUNTS, LINEAR_FORM, LOG_FORM = range(4)
+# Of Packed.varied.
+SLOT, FIRST_TERM, END_TERM = range(3)
+# The lines of Packed.stimuli. The sign is that of z for the answer given. Each cue has two lines, one for each display.
+LOG_RATIO, SIGN, FIRST_CUE = range(3)
+# The lines of Workspace.located.
+VALUE, OFFSET, SHARE = range(3)
 
 
 class Table(NamedTuple):
     values: np.ndarray  # flattened from (spread, alpha, bits, outcome); empty for an observer with a mass function
     nodes: np.ndarray  # (axis, node), padded with each axis's last node
     below: np.ndarray  # (axis, step): the node at or below each multiple of the axis's step
-    steps: np.ndarray
-    strides: np.ndarray  # 0 for an axis with one node
-    slots: np.ndarray  # of the parameters along the spread and alpha axes
+    steps: tuple[float, float, float]
+    strides: tuple[int, int, int]  # 0 for an axis with one node
+    slots: tuple[int, int]  # of the parameters along the spread and alpha axes
     nearest: bool  # whether to round to the nearest step, as the paper did
 
 
 class Packed(NamedTuple):
     function: int  # the address of the observer's capacity or mass function
+    fraction: int  # that of its closed form's Weber fraction
+    probit: int  # that of the inverse of Phi
+    phi: np.ndarray
     table: Table
     outcomes: np.ndarray
     cells: int
@@ -43,22 +55,26 @@ class Packed(NamedTuple):
     links: np.ndarray
     fixed: np.ndarray  # natural values; NaN where free
     guessing_slot: int
-    slot_of_column: np.ndarray
-    loadings: np.ndarray  # (condition, column of theta)
-    choices: np.ndarray  # a row for each condition
+    columns: np.ndarray  # (task, coefficient): the column of theta of each slot, then each term, and then each cue
+    varied: np.ndarray  # a row for each parameter that has terms
+    cues: int
+    tasks: np.ndarray
     first_run: np.ndarray  # of each participant, and one past the last
     runs: np.ndarray  # with a closing run
-    durations: np.ndarray  # (run, display)
+    displays: np.ndarray  # (run, display, 1 + term): the duration, and then each term's value
     outcome: np.ndarray  # of each row; in a choice, that of the first display's count 1, or of the pair's answer 1
     guess: np.ndarray  # each row's probability under a guess
     details: np.ndarray
+    stimuli: np.ndarray  # (line, row). Where only the ratio of the gains matters, the first display's cues hold it.
 
 
 class Workspace(NamedTuple):
     """Scratch arrays, one set a thread."""
 
-    parameters: np.ndarray
+    coefficients: np.ndarray  # one participant's, in one task
+    parameters: np.ndarray  # (display, slot)
     own_parameters: np.ndarray  # of a choice
+    located: np.ndarray  # where the last spread and alpha lay in the table
     corners: np.ndarray
     weights: np.ndarray
     displays: np.ndarray  # a display's distribution, and then the chances of each answer
@@ -67,8 +83,10 @@ class Workspace(NamedTuple):
 
 def workspace(packed: Packed) -> Workspace:
     return Workspace(
-        parameters=np.zeros(len(packed.links)),
+        coefficients=np.zeros(packed.columns.shape[1]),
+        parameters=np.zeros((2, len(packed.links))),
         own_parameters=np.zeros(len(packed.links)),
+        located=np.full((2, 3), np.nan),
         corners=np.zeros(8, np.int64),
         weights=np.zeros(8),
         displays=np.zeros((3, packed.cells)),

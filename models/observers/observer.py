@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 
@@ -45,6 +45,30 @@ class Tabulated:
     alpha_axis: Parameter | None = None
     spread_axis: Parameter | None = None
     events: tuple[str, ...] = ()  # what it gives the probabilities of, besides counts
+
+
+class ClosedForm(NamedTuple):
+    """Percepts that are Normal on some scale, so that two of them are compared with no grid.
+
+    `fraction(parameters, duration)` gives w: the sd over the numerosity on the linear scale, or the sd on the log one.
+    """
+
+    scale: Literal["linear", "log"]
+    fraction: Callable[..., float]
+    cancels: tuple[Parameter, ...] = ()  # what a comparison cannot measure, and takes to be 1
+
+    @property
+    def definition(self) -> str:
+        """Which of the literature's Weber fractions this is."""
+        if self.scale == "linear":
+            return (
+                "the linear model (Halberda, Mazzocco & Feigenson, 2008), in which n items give a Normal percept "
+                "with sd w * n, so that z = (n1 - n2) / (w * sqrt(n1^2 + n2^2))"
+            )
+        return (
+            "the log-ratio model, in which the log of a percept is Normal with sd w, "
+            "so that z = log(n1 / n2) / (w * sqrt(2))"
+        )
 
 
 class Measure(NamedTuple):
@@ -99,6 +123,7 @@ class Observer:
     derived: Callable[[Values, Viewing], dict[Measure, np.ndarray]] | None = None  # further measures to report
     cautions: Callable[[Values, Seen, Scene], dict[str, np.ndarray]] | None = None  # each with the draws that it fits
     methods: Callable[[Scene], str] | None = None  # what the methods paragraph adds to the description
+    comparison: ClosedForm | None = None  # what serves in place of `mass` to say which of two displays is larger
 
     def __post_init__(self) -> None:
         names = [parameter.name for parameter in (*self.parameters, GUESSING)]
@@ -111,6 +136,11 @@ class Observer:
         """The bits of a tabulated observer, from arrays of any kind by name."""
         assert self.table
         return self.table.capacity([values[parameter.name] for parameter in self.parameters], duration)
+
+    def weber_fraction(self, values: Any, duration: Any) -> Any:
+        """The w of a closed form, from arrays by name. The parameters that cancel need not be among them."""
+        assert self.comparison
+        return self.comparison.fraction([values.get(parameter.name) for parameter in self.parameters], duration)
 
     def measures(self, values: Values, viewing: Viewing) -> dict[Measure, np.ndarray]:
         """What follows from the parameters."""

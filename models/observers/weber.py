@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..parameters import Parameter
-from .observer import Observer, normal_mass
+from .observer import ClosedForm, Observer, normal_mass
 
 W = Parameter("w", "Weber fraction", "log", (-1.6, 1), (-1.7, 0.25), (-6, 2))
 
@@ -12,10 +12,15 @@ def _mass(parameters: np.ndarray, numerosity: float, duration: float, lower: flo
     return normal_mass(numerosity, parameters[0] * numerosity, lower, upper)
 
 
+def _fraction(parameters: np.ndarray, duration: float) -> float:
+    return parameters[0]
+
+
 OBSERVER = Observer(
     name="weber",
-    description="The estimate is Normal(n, w * n), rounded",
+    description="The percept is Normal(n, w * n)",
     citation="A rival in Cheyette, Wu & Piantadosi (2024), doi 10.1037/rev0000478",
     parameters=(W,),
     mass=_mass,
+    comparison=ClosedForm("linear", _fraction),
 )

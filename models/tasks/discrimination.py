@@ -9,7 +9,7 @@ from ..parameters import Parameter
 from .readouts import Assumptions, Choice
 from .task import CORRECT, DefaultDesign, Fault, Plot, Task, TaskColumn
 
-BIAS = Parameter("bias", "leaning to the first display, in log-odds", "identity", (0, 1.5), (0, 0.5))
+BIAS = Parameter("bias", "leaning to the first display, in probit units", "identity", (0, 1), (0, 0.3), spread=0.5)
 _CHOSE = TaskColumn("chose", "code", ("the first display", "the second"), usual_names=r"choice|chosen|response")
 _FIRST = Plot("Proportion choosing the first", lambda answers: answers == 1)
 
@@ -57,13 +57,16 @@ def _plots(trials: pd.DataFrame) -> list[Plot]:
 
 
 def _methods(assumptions: Assumptions) -> str:
+    bias = "A bias was added to the probit of choosing the first, and a guess chose either display equally often."
+    if assumptions.closed_form:
+        standard = (
+            " The standard was known exactly, so only the first display added noise." * assumptions.known_standard
+        )
+        return f"Two continuous percepts were compared, and w is that of {assumptions.closed_form}.{standard} {bias}"
     other = "an independent estimate of the other"
     if assumptions.known_standard:
         other = "the standard, which was known exactly"
-    return (
-        f"The estimate of one display was compared with {other}; ties were split, "
-        "and a bias was added to the log-odds of choosing the first."
-    )
+    return f"The estimate of one display was compared with {other}, and ties were split. {bias}"
 
 
 TASK = Task(
@@ -72,7 +75,7 @@ TASK = Task(
     instead_of_answer=(CORRECT,),
     complete=_complete,
     faults=_faults,
-    readout=Choice(_chances, BIAS),
+    readout=Choice(_chances, BIAS, picks_larger=True),
     design=DefaultDesign(6, lambda standard: [shown for shown in range(1, 16) if shown != standard]),
     plots=_plots,
     plots_of_misses=lambda trials: [_FIRST],

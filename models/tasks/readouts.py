@@ -20,6 +20,7 @@ class Assumptions(NamedTuple):
     guess: str
     responses: tuple[int, ...]  # the counts that could be reported; none for any
     known_standard: bool
+    closed_form: str = ""  # the definition of the observer's closed form for comparisons, if it has one
 
     @property
     def reportable_counts(self) -> np.ndarray:
@@ -53,11 +54,13 @@ class Choice(NamedTuple):
     display is seen as i + 1 items. For each i below `cells`, it sets `yes[i]` and `no[i]`: the chance of the answer 1,
     and of the other, if the first display is seen as i + 1. `parameters` holds the natural values of the task's.
 
-    `bias` is added to the log-odds of the answer 1.
+    `bias` is added to the probit of the answer 1. `picks_larger` says that this answer means that the first percept
+    was the larger, so that an observer's closed form can serve in place of `chances`.
     """
 
     chances: Callable[..., None]
     bias: Parameter | None = None
+    picks_larger: bool = False
 
     def suits(self, observer: "Observer") -> bool:
         return True

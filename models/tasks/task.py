@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..parameters import GUESSING, Parameter
 from .readouts import Assumptions, Choice, Readout
+
+if TYPE_CHECKING:
+    from ..observers.observer import ClosedForm, Observer
 
 
 @dataclass(frozen=True)
@@ -106,6 +109,16 @@ class Task:
     @property
     def has_two_displays(self) -> bool:
         return isinstance(self.readout, Choice)
+
+    def closed_form(self, observer: "Observer") -> "ClosedForm | None":
+        """The observer's closed form, if it has one that answers this task."""
+        return observer.comparison if isinstance(self.readout, Choice) and self.readout.picks_larger else None
+
+    def parameters_with(self, observer: "Observer") -> list[Parameter]:
+        """Those of the observer's parameters that bear on this task, and then its own."""
+        form = self.closed_form(observer)
+        cancelled = form.cancels if form else ()
+        return [*(parameter for parameter in observer.parameters if parameter not in cancelled), *self.own_parameters]
 
     @property
     def own_parameters(self) -> tuple[Parameter, ...]:

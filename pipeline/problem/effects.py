@@ -2,10 +2,11 @@
 
 Every term is centred, so a parameter's mean stays the average over conditions and a level's coefficient is its
 difference from the first level. Numbers are also scaled, so their coefficients are per standard deviation.
+The gain's terms keep their own units instead, unless those are far too large or small for its priors.
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,10 +15,12 @@ import pandas as pd
 from ..reading.answers import answer_roles
 from ..support.errors import InputError
 from ..support.wording import as_written
+from .twins import each_display, second_display
 
 # formulaic would run any Python in a formula, and formulas also arrive in other people's saved fits.
 _FACTOR = re.compile(r"(?P<function>C|log|slope)\(`?(?P<argument>[\w. ]+)`?\)|(?P<name>[\w. ]+)")
 _MOST_LEVELS = 12
+_ORDINARY_SDS = (0.03, 3)
 
 
 @dataclass(frozen=True)
@@ -42,14 +45,22 @@ class Factor:
 
 
 class Effect:
-    """The terms of one parameter's formula, learnt from the trials."""
+    """The terms of one parameter's formula, learnt from the trials.
 
-    def __init__(self, formula: str, table: pd.DataFrame) -> None:
-        self.formula = formula
+    `twins` names, for each column that has one, the column with the second display's own value.
+    """
+
+    def __init__(
+        self, formula: str, table: pd.DataFrame, twins: dict[str, str] | None = None, *, in_own_units: bool = False
+    ) -> None:
+        self.formula, self.twins = formula, twins or {}
+        table = each_display(table, self.twins)
         self.parameter, terms = _parse(formula)
         self.terms = terms
         names = dict.fromkeys(name for term in terms for name in term)
         self.factors = {name: _learn_factor(name, table) for name in names}
+        if in_own_units:
+            self.factors = {name: _in_own_units(factor) for name, factor in self.factors.items()}
         # Each within-participant part of a term is a slope, and the rest of the term predicts that slope.
         self._predictors: dict[tuple[str, ...], list[tuple[str, ...]]] = {(): []}
         for term in terms:
@@ -67,9 +78,36 @@ class Effect:
         """The columns that are no interactions."""
         return list(self._centres)
 
+    @property
+    def within_parts(self) -> set[tuple[str, ...]]:
+        """The within-participant parts of the terms, of which () is the intercept."""
+        return set(self._predictors)
+
     def slopes(self, table: pd.DataFrame) -> dict[str, np.ndarray]:
         """Each within-participant column's value in each trial, after the constant column, whose name is empty."""
         return {name: x for within in self._predictors for name, x in self._columns(within, table).items()}
+
+    def twinned_slopes(self, table: pd.DataFrame) -> set[str]:
+        """The slopes in which the second display has a value of its own."""
+        parts = (part for part in self._predictors if any(self.factors[name].column in self.twins for name in part))
+        return {slope for part in parts for slope in self._columns(part, table.iloc[:1])}
+
+    def cancelling(self, table: pd.DataFrame) -> set[tuple[str, ...]]:
+        """The within-participant parts of terms that are the same for both displays of every trial."""
+        tables = table, second_display(table, self.twins)
+        both = {within: [list(self._columns(within, each).values()) for each in tables] for within in self._predictors}
+        return {within for within, (first, second) in both.items() if np.array_equal(first, second)}
+
+    def leave_out(self, parts: set[tuple[str, ...]]) -> list[Factor]:
+        """Drop these within-participant parts, and return the factors now in no term."""
+        self._predictors = {within: terms for within, terms in self._predictors.items() if within not in parts}
+        used = {name for within, terms in self._predictors.items() for term in (within, *terms) for name in term}
+        return [factor for name, factor in self.factors.items() if name not in used]
+
+    def per_unit(self, term: str) -> float:
+        """What multiplies a column's coefficient, to give the change for each unit of its term."""
+        sds = {factor.name: factor.sd for factor in self.factors.values()}
+        return self.term_value(term, {name: 1 / sds.get(name, 1.0) for name in self.main_terms})
 
     def predictors(self, people: pd.DataFrame) -> dict[str, dict[str, np.ndarray]]:
         """For each slope, each between-participant column's value for each person, after the constant column."""
@@ -173,6 +211,12 @@ def _split_factor(name: str) -> tuple[str | None, str]:
     if column.casefold() in (*answer_roles(), "count", "participant", "task"):
         raise InputError(f"{column} cannot be a term of an effect.")
     return match["function"], column
+
+
+def _in_own_units(factor: Factor) -> Factor:
+    """An area in pixels, say, is counted in the power of ten that is nearest its sd."""
+    is_ordinary = factor.logged or _ORDINARY_SDS[0] <= factor.sd <= _ORDINARY_SDS[1]
+    return replace(factor, sd=1.0 if is_ordinary else 10.0 ** round(np.log10(factor.sd)))
 
 
 def _learn_factor(name: str, table: pd.DataFrame) -> Factor:

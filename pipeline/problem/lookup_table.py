@@ -72,18 +72,19 @@ def _resample(part: Predictions, bits: np.ndarray, target: np.ndarray) -> None:
 
 
 def _packed(values: np.ndarray, axes: list[np.ndarray], bits_step: float, slots: list[int], nearest: bool) -> Table:
-    steps = np.array([_SPREAD_STEP, _ALPHA_STEP, bits_step])
+    steps = (_SPREAD_STEP, _ALPHA_STEP, float(bits_step))
     lattice = np.arange(max(round(axis[-1] / step) for axis, step in zip(axes, steps, strict=True)) + 2) + 0.5
     below = [
         np.clip(np.searchsorted(axis, lattice * step) - 1, 0, max(len(axis) - 2, 0))
         for axis, step in zip(axes, steps, strict=True)
     ]
+    spread, alpha, bits = (math.prod(values.shape[axis + 1 :]) * (len(axes[axis]) > 1) for axis in range(3))
     return Table(
         values=values.ravel(),
         nodes=np.array([np.pad(axis, (0, max(map(len, axes)) - len(axis)), "edge") for axis in axes]),
         below=np.array(below),
         steps=steps,
-        strides=np.array([math.prod(values.shape[axis + 1 :]) * (len(axes[axis]) > 1) for axis in range(3)]),
-        slots=np.array(slots),
+        strides=(spread, alpha, bits),
+        slots=(slots[0], slots[1]),
         nearest=nearest,
     )

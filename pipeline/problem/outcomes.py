@@ -28,38 +28,42 @@ class Outcomes:
     """`of_trial` holds what the kernels need of each trial, and `bounds` each outcome's numerosity and percepts."""
 
     def __init__(
-        self, table: pd.DataFrame, tasks: Sequence[Task], observer: Observer, assumptions: Assumptions
+        self, table: pd.DataFrame, tasks: Sequence[Task], observer: Observer, assumptions: Assumptions, seen_alike: bool
     ) -> None:
+        """`seen_alike` says that the two displays of every choice have the same exposure and parameters."""
         self.assumptions, self._tasks = assumptions, dict(enumerate(tasks, start=1))
         self._events = observer.table.events if observer.table else ()
         first, second, is_no = np.zeros((3, len(table)), np.int64)
         guess, is_choice = np.empty(len(table)), np.zeros(len(table), bool)
+        on_grid = np.zeros(len(table), bool)
         trials_of = {kind: (table["task"] == task.name).to_numpy() for kind, task in self._tasks.items()}
         for kind, task in self._tasks.items():
             mine = trials_of[kind]
             trials = table[mine]
-            first[mine] = self._first_codes(kind, task, trials)
             guess[mine] = task.guess_probabilities(trials, assumptions)
             if task.has_two_displays:
+                is_no[mine] = trials[task.answer.name] != 1
+            if task.closed_form(observer):
+                continue
+            on_grid |= mine
+            first[mine] = self._first_codes(kind, task, trials)
+            if task.has_two_displays:
                 is_choice |= mine
-                second[mine], is_no[mine] = trials["numerosity_2"], trials[task.answer.name] != 1
+                second[mine] = trials["numerosity_2"]
         second_codes = self._code(second, _COUNT, 0)
         estimated = first[is_choice] if assumptions.known_standard else np.r_[first[is_choice], second_codes[is_choice]]
-        codes = np.union1d(first, np.unique(estimated)[:, None] + np.arange(assumptions.cells))
+        codes = np.union1d(first[on_grid], np.unique(estimated)[:, None] + np.arange(assumptions.cells))
         self.of_trial = {
             "second": second if assumptions.known_standard else np.searchsorted(codes, second_codes) * is_choice,
             "outcome": np.searchsorted(codes, first),
             "is_no": is_no,
-            "is_choice": is_choice,
             "guess": guess,
         }
         self.numerosity, self._kind, self._index = np.unravel_index(codes, self._shape)
         self.bounds = self._bounds()
         self.kept = np.flatnonzero(self._kind != _COUNT)
         self.pairs: list[tuple[Choice, np.ndarray]] = []
-        same_bits = assumptions.known_standard or not observer.needs_durations
-        same_bits = same_bits or (table["duration_2_s"] == table["duration_s"])[is_choice].all()
-        if observer.table and same_bits and not any(task.parameters for task in tasks):
+        if observer.table and seen_alike and not any(task.parameters for task in tasks):
             self._tabulate_pairs(trials_of)
 
     @property

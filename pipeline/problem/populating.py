@@ -5,13 +5,15 @@ import pandas as pd
 
 from numerosity.models import priors as families
 from numerosity.models.observers.observer import Observer
-from numerosity.models.parameters import GUESSING, Parameter
+from numerosity.models.parameters import GAIN, GUESSING, Parameter
 from numerosity.models.population import Coefficient, Population, ThetaColumn
 from numerosity.models.priors import Prior
 
 from ..support.errors import InputError, unknown
-from .effects import Effect, sides_of
+from . import gain
+from .effects import Effect, covariates_of, sides_of
 from .options import ModelOptions
+from .twins import each_display, twins_among
 
 # Each free parameter, with the names of the tasks that have it.
 type FreeParameters = dict[Parameter, list[str]]
@@ -29,11 +31,20 @@ _FAMILIES = {
 
 def learn_effects(
     table: pd.DataFrame, free: FreeParameters, observer: Observer, options: ModelOptions
-) -> dict[str, Effect]:
+) -> tuple[FreeParameters, dict[str, Effect]]:
+    """The free parameters, with the gain if it has an effect, and each one's effect by name."""
     names = [parameter.name for parameter in free]
+    # A user's own parameter of that name comes first.
+    has_gain = GAIN.name not in (*names, *options.fix)
+    names += [GAIN.name] * has_gain
     formulas = options.effect + ((f"{GUESSING.name} ~ log(duration_s)",) if options.guess_by_duration else ())
     terms: dict[str, str] = {}
     for name, right in map(sides_of, formulas):
+        if name not in names and name in {each.name for each in observer.parameters} - set(options.fix):
+            raise InputError(
+                f"{name} cancels between the two displays of a comparison, so it can have no effect. For what makes "
+                f"a display look more numerous, use --effect '{GAIN.name} ~ {right}'."
+            )
         if name not in (*names, _EVERY_PARAMETER):
             raise unknown("free parameter", name, [*names, _EVERY_PARAMETER])
         if name in terms:
@@ -42,7 +53,18 @@ def learn_effects(
     if shared := terms.pop(_EVERY_PARAMETER, ""):
         for name in (parameter.name for parameter in observer.parameters if parameter in free):
             terms[name] = f"{shared} + {terms[name]}" if name in terms else shared
-    return {name: Effect(f"{name} ~ {right}", table) for name, right in terms.items()}
+    effects = {}
+    for name, right in terms.items():
+        formula = f"{name} ~ {right}"
+        twins = twins_among(covariates_of((formula,)), table, options.known_standard)
+        if has_gain and name == GAIN.name:
+            effects[name], tasks = gain.learn(formula, table, twins, observer, options)
+            free = free | {GAIN: tasks}
+            continue
+        # A task's own parameters belong to the trial, and go by its first display.
+        of_each_display = not options.known_standard and any(each.name == name for each in observer.parameters)
+        effects[name] = Effect(formula, table, twins if of_each_display else {})
+    return free, effects
 
 
 def lay_out(table: pd.DataFrame, free: FreeParameters, effects: dict[str, Effect]) -> Population:
@@ -64,7 +86,8 @@ def lay_out(table: pd.DataFrame, free: FreeParameters, effects: dict[str, Effect
     return Population(people["participant"].tolist(), tuple(columns), tuple(coefficients), np.array(design))
 
 
-def refuse_confounded(table: pd.DataFrame, effect: Effect) -> None:
+def refuse_confounded(table: pd.DataFrame, effect: Effect, tasks: list[str]) -> None:
+    table = each_display(table[table["task"].isin(tasks)], effect.twins)
     cases = table.drop_duplicates(["task", *(factor.column for factor in effect.factors.values())])
     for _, rows in cases.groupby("task"):
         slopes, predictors = effect.slopes(rows), effect.predictors(rows)

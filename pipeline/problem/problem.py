@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from numerosity.models.observers.observer import Observer
-from numerosity.models.parameters import Parameter
+from numerosity.models.parameters import GAIN, Parameter
 from numerosity.models.population import Population
 from numerosity.models.priors import Prior
 from numerosity.models.tasks.readouts import Assumptions
@@ -16,12 +16,15 @@ from numerosity.models.tasks.task import Task
 
 from ..reading.trials import Trials, tasks_in
 from ..registry.observers import find_observer
+from ..support.errors import InputError
 from . import populating, suitability
+from .covariates import Covariates
 from .effects import Effect
-from .likelihood import Likelihood, Slots
+from .likelihood import Likelihood
 from .lookup_table import build_table
 from .options import ModelOptions
 from .outcomes import Outcomes
+from .slots import Slots
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,7 +35,7 @@ class Problem:
     options: ModelOptions
     observer: Observer
     tasks: dict[str, Task]
-    parameters: tuple[Parameter, ...]  # the observer's, then the tasks'
+    parameters: tuple[Parameter, ...]  # those that bear on some task, but for the gain, which is only among the `free`
     free: populating.FreeParameters
     effects: dict[str, Effect]
     population: Population
@@ -46,16 +49,20 @@ class Problem:
         tasks = {task.name: task for task in tasks_in(trials.table)}
         tasks_of: dict[Parameter, list[str]] = {}
         for name, task in tasks.items():
-            for parameter in (*observer.parameters, *task.own_parameters):
+            for parameter in task.parameters_with(observer):
                 tasks_of.setdefault(parameter, []).append(name)
-        suitability.check_parameters(list(tasks_of), options.fix)
+        parameters = tuple(tasks_of)
+        cancelled = [parameter for parameter in observer.parameters if parameter not in tasks_of]
+        suitability.check_parameters(parameters, options.fix, cancelled)
         free = {parameter: names for parameter, names in tasks_of.items() if parameter.name not in options.fix}
-        effects = populating.learn_effects(trials.table, free, observer, options)
+        free, effects = populating.learn_effects(trials.table, free, observer, options)
+        if not free:
+            raise InputError("Every parameter is fixed, so there is nothing to fit.")
         population = populating.lay_out(trials.table, free, effects)
-        for effect in effects.values():
-            populating.refuse_confounded(trials.table, effect)
+        for parameter in (parameter for parameter in free if parameter.name in effects):
+            populating.refuse_confounded(trials.table, effects[parameter.name], free[parameter])
         priors = populating.choose_priors(population, options)
-        return cls(trials, options, observer, tasks, tuple(tasks_of), free, effects, population, priors)
+        return cls(trials, options, observer, tasks, parameters, free, effects, population, priors)
 
     @property
     def fixed(self) -> dict[str, float]:
@@ -71,10 +78,28 @@ class Problem:
             guess=options.guess,
             responses=options.responses,
             known_standard=options.known_standard,
+            closed_form=self.observer.comparison.definition if self.observer.comparison else "",
         )
 
     def parameters_of(self, task: str) -> list[Parameter]:
-        return [*self.observer.parameters, *self.tasks[task].own_parameters]
+        return self.tasks[task].parameters_with(self.observer)
+
+    def group_weights(self, group: np.ndarray) -> dict[tuple[str, str], np.ndarray]:
+        """By task and term, the group's weight of each cue for each unit of it, from groups along (..., place)."""
+        columns, found = self.population.columns, {}
+        for place, coefficient in enumerate(self.population.coefficients):
+            column, term = columns[coefficient.column], coefficient.label(columns)
+            if column.parameter == GAIN:
+                found[column.task, term] = group[..., place] * self.effects[GAIN.name].per_unit(term)
+        return found
+
+    def participant_weights(self, theta: np.ndarray) -> dict[tuple[str, str], np.ndarray]:
+        """As `group_weights`, along (..., participant)."""
+        return {
+            (column.task, column.slope): theta[..., place, :] * self.effects[GAIN.name].per_unit(column.slope)
+            for place, column in enumerate(self.population.columns)
+            if column.parameter == GAIN
+        }
 
     @cached_property
     def displays(self) -> dict[str, np.ndarray]:
@@ -91,22 +116,10 @@ class Problem:
 
     def likelihood_of(self, table: pd.DataFrame, *, nearest: bool = False) -> Likelihood:
         """The likelihood of any tidy trials of these participants."""
-        participants = self.population.participants
-        keys = ["task", *dict.fromkeys(f.column for effect in self.effects.values() for f in effect.factors.values())]
-        condition = table.groupby(keys, sort=False).ngroup().to_numpy()
-        examples = table.iloc[np.unique(condition, return_index=True)[1]]
-        tasks = [self.tasks[name] for name in examples["task"]]
-        slots = Slots(self.parameters, self.fixed, self.population.columns, self.loadings(examples), tasks)
-        outcomes = Outcomes(table, list(self.tasks.values()), self.observer, self.assumptions)
+        participants, tasks = self.population.participants, list(self.tasks.values())
+        slots = Slots.of(self.observer, tasks, self.fixed, self.population.columns)
+        covariates = Covariates.of(table, slots, self.effects, self.options.known_standard)
+        outcomes = Outcomes(table, tasks, self.observer, self.assumptions, covariates.seen_alike)
         lookup = build_table(self.observer, self.options.scene, outcomes, nearest)
-        numbered = table.assign(person=pd.Index(participants).get_indexer(table["participant"]), condition=condition)
-        return Likelihood(self.observer, numbered, outcomes, lookup, slots, len(participants))
-
-    def loadings(self, table: pd.DataFrame) -> np.ndarray:
-        """What each column of theta adds to its parameter in each trial, along (trial, column)."""
-        slopes = {name: effect.slopes(table) for name, effect in self.effects.items()}
-        found = []
-        for column in self.population.columns:
-            in_task = (table["task"] == column.task).to_numpy()
-            found.append(in_task * (slopes[column.parameter.name][column.slope] if column.slope else 1.0))
-        return np.column_stack(found)
+        person = pd.Index(participants).get_indexer(table["participant"])
+        return Likelihood(table.assign(person=person), slots, covariates, outcomes, lookup, len(participants))

@@ -7,6 +7,7 @@ import numpy as np
 from numerosity.models.observers.observer import Observer
 from numerosity.models.parameters import Parameter
 
+from ..reading.limits import MOST_CELLS, MOST_ITEMS
 from ..reading.trials import Trials, tasks_in
 from ..registry.tasks import known_tasks
 from ..support.errors import InputError, unknown
@@ -42,7 +43,12 @@ def form_for_durations(observer: Observer, trials: Trials, options: ModelOptions
 
 
 def check_trials(observer: Observer, trials: Trials, options: ModelOptions) -> None:
-    tasks, cells, largest = tasks_in(trials.table), options.grid, trials.largest_display
+    tasks, cells = tasks_in(trials.table), options.grid
+    largest = max(
+        (trials.of_task(task.name).largest_display for task in tasks if not task.closed_form(observer)), default=0
+    )
+    if trials.largest_display > MOST_ITEMS:
+        raise InputError(f"Up to {trials.largest_display:,} items were shown, over the limit of {MOST_ITEMS:,}.")
     for task in (task for task in tasks if not task.readout.suits(observer)):
         served = next(name for name, other in known_tasks().items() if other.readout.suits(observer))
         raise InputError(
@@ -58,7 +64,11 @@ def check_trials(observer: Observer, trials: Trials, options: ModelOptions) -> N
             f"the smaller displays with --keep 'numerosity<={_LARGEST_ON_DEFAULT_GRID}'."
         )
     if largest > (most := min(cells, observer.largest_count or cells)):
-        raise InputError(f"Up to {largest} items were shown, and the {observer.name} model here covers {most}.")
+        remedy = f"Give a larger --cells (at most {MOST_CELLS}), or keep" if most == cells else "Keep"
+        raise InputError(
+            f"Up to {largest} items were shown, and the {observer.name} model here covers {most}. "
+            f"{remedy} the smaller displays with --keep."
+        )
     for task in tasks:
         rows = trials.table[trials.table["task"] == task.name]
         for fault in (fault for fault in task.faults(rows, cells) if fault.wrong.any()):
@@ -67,13 +77,17 @@ def check_trials(observer: Observer, trials: Trials, options: ModelOptions) -> N
         raise InputError("The answers given with --responses start from 1.")
 
 
-def check_parameters(parameters: Sequence[Parameter], fixed: dict[str, float]) -> None:
+def check_parameters(parameters: Sequence[Parameter], fixed: dict[str, float], cancelled: Sequence[Parameter]) -> None:
     by_name = {parameter.name: parameter for parameter in parameters}
     for parameter in (parameter for parameter in parameters if by_name[parameter.name] != parameter):
         raise InputError(
             f"The observer and the tasks have two different parameters named {parameter.name}. Rename one."
         )
     for name, value in fixed.items():
+        if any(parameter.name == name for parameter in cancelled):
+            if value != 1:
+                raise InputError(f"{name} cancels between the displays of a comparison. Leave out --fix {name}.")
+            continue
         if name not in by_name:
             raise unknown("parameter to fix", name, by_name)
         parameter = by_name[name]
@@ -82,5 +96,3 @@ def check_parameters(parameters: Sequence[Parameter], fixed: dict[str, float]) -
             raise InputError(f"{name} can be fixed from {low:g} to {high:g}, not at {value:g}.")
         if not (parameter.limits or low < value < high or (value == 0 and parameter.can_be_zero)):
             raise InputError(f"{name} can be fixed between {low:g} and {high:g}, not at {value:g}.")
-    if by_name.keys() <= fixed.keys():
-        raise InputError("Every parameter is fixed, so there is nothing to fit.")

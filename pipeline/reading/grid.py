@@ -9,7 +9,7 @@ from ..support.wording import as_written, counted, some
 from .account import Account
 from .cells import number
 from .conditions import UnusedColumns
-from .limits import MOST_CELLS
+from .limits import MOST_CELLS, MOST_ITEMS
 
 
 def refuse_impossible(
@@ -21,15 +21,21 @@ def refuse_impossible(
             "response",
             f"is not among --responses ({some(responses, 12)}). Widen --responses, or leave such rows out with --keep.",
         )
-    if cells is None:
-        return
     for role in ("numerosity", "numerosity_2"):
         account.refuse(
-            trials[role] > cells,
+            trials[role] > MOST_ITEMS,
             role,
-            f"is more items than the grid's {cells} cells. Give a larger --cells (at most {MOST_CELLS}), "
-            f"or --keep '{role}<={cells}'.",
+            f"is more than the limit of {MOST_ITEMS:,} items. Correct it, or use --keep '{role}<={MOST_ITEMS}'.",
         )
+    if cells is None:
+        return
+    # Whether two displays need a grid depends on the model.
+    account.refuse(
+        (trials["numerosity"] > cells) & trials["numerosity_2"].isna(),
+        "numerosity",
+        f"is more items than the grid's {cells} cells. Give a larger --cells (at most {MOST_CELLS}), "
+        f"or --keep 'numerosity<={cells}'.",
+    )
 
 
 def cap_responses(trials: pd.DataFrame, cells: int, account: Account) -> pd.DataFrame:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from numerosity.models.observers.observer import CAPACITY_MEASURE, Measure, Values, Viewing
+from numerosity.models.parameters import GAIN
 
 from ..problem.cache import cached_predictions
 from ..problem.problem import Problem
@@ -84,7 +85,7 @@ def all_measures(problem: Problem, task: str, people: People, terms: Terms) -> M
         return natural_values(problem, task, people(exposed), exposed)
 
     values = natural_values(problem, task, people(terms), terms)
-    free = [parameter for parameter, tasks in problem.free.items() if task in tasks]
+    free = [parameter for parameter, tasks in problem.free.items() if task in tasks and parameter != GAIN]
     own = {(Measure(parameter.name, parameter.description), ""): values[parameter.name] for parameter in free}
     return own | derived_measures(problem, task, values_at if problem.observer.needs_durations else lambda _: values)
 

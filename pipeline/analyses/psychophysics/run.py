@@ -14,6 +14,7 @@ from numerosity.models.observers.scene_solver import Percepts, Scene
 from numerosity.models.observers.subitizing import subitizing, subitizing_ceiling
 
 from ...problem.cache import cached_predictions
+from ...reading.limits import MOST_ITEMS
 from ...results.fit import Fit
 from ...support.errors import InputError
 from ...support.signatures import takes_options
@@ -36,7 +37,9 @@ def psychophysics(fit: Fit | None = None, *, options: PsychophysicsOptions, **pa
     `responses`, are solved exactly and add `miss_rate` and `false_alarm_rate`; the rest is interpolated, as in fits.
     """
     subjects = find_subjects(fit, options, parameters)
-    axes = {"numerosity": _counts(options.numerosities, subjects)} | _duration_axis(options.durations_ms, subjects)
+    axes = {"numerosity": _counts(options.numerosities, subjects.options.grid - 1)} | _duration_axis(
+        options.durations_ms, subjects
+    )
     subjects.refuse_too_many(subjects.options.grid * len(_stimuli(axes)))
     values, observer, scene = subjects.values, subjects.observer, subjects.options.scene
     is_exact = fit is None and observer.name == OBSERVERS["scene"].name and not options.responses
@@ -67,11 +70,12 @@ def discrimination_curves(fit: Fit | None = None, *, options: TwoDisplayOptions,
     """How a model compares a first display of each numerosity with a second, the standard.
 
     The result holds `p_first`, of choosing the first as the larger, and `p_correct`, which is missing for equal
-    displays. A tie between estimates is a coin toss. `bias` is 0 unless given or fitted. Parameters are named
+    displays. Between counts, a tie is a coin toss. `bias` is 0 unless given or fitted. Parameters are named
     as in `psychophysics`.
     """
     subjects = find_subjects(fit, options, parameters)
-    axes = {"numerosity": _counts(options.numerosities, subjects), "standard": _counts(options.standards, subjects)}
+    most = MOST_ITEMS if subjects.observer.comparison else subjects.options.grid - 1
+    axes = {"numerosity": _counts(options.numerosities, most), "standard": _counts(options.standards, most)}
     axes |= _duration_axis(options.durations_ms, subjects)
     stimuli = _stimuli(axes).rename(columns={"standard": "numerosity_2"})
     subjects.refuse_too_many(2 * len(stimuli))
@@ -127,10 +131,10 @@ def _capacity(subjects: Subjects, axes: dict[str, Any]) -> xr.DataArray:
     return xr.DataArray(subjects.observer.capacity(subjects.values, seconds))
 
 
-def _counts(given: tuple[int, ...], subjects: Subjects) -> list[int]:
+def _counts(given: tuple[int, ...], most: int) -> list[int]:
     counts = sorted(set(given))
-    if not counts or counts[0] < 1 or counts[-1] >= subjects.options.grid:
-        raise InputError(f"Numerosities go from 1 to below the number of cells, {subjects.options.grid}.")
+    if not counts or counts[0] < 1 or counts[-1] > most:
+        raise InputError(f"Numerosities go from 1 to {most:,} here. On a grid, they must be below the number of cells.")
     return counts
 
 

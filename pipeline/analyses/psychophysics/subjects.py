@@ -53,6 +53,8 @@ class Subjects:
         timed = pd.concat([table.assign(duration_s=duration) for duration in (1.0, 2.0)])
         problem = Problem.of(Trials.of(timed), self.options, self.observer)
         names = [column.parameter.name for column in problem.population.columns]
+        if missing := [name for name in names if name not in self.values]:
+            raise InputError(f"For {task}, the {self.observer.name} model also needs {', '.join(missing)}.")
         like, *_ = arrays = xr.broadcast(*(self.values[name] for name in names))
         thetas = theta_of(problem, {name: x.values.reshape(-1, 1) for name, x in zip(names, arrays, strict=True)})
         parts = list(batches(problem, table))
@@ -79,7 +81,7 @@ def find_subjects(fit: Fit | None, options: PsychophysicsOptions, given: dict[st
     each_chain = min(-(-options.draws // posterior.sizes["chain"]), posterior.sizes["draw"])
     posterior = posterior.isel(draw=np.linspace(0, posterior.sizes["draw"] - 1, each_chain).astype(int))
     unfitted = {} if BIAS in problem.parameters else {BIAS.name: 0.0}
-    values = _checked((*problem.parameters, BIAS), unfitted | problem.fixed | given)
+    values = _checked((*problem.observer.parameters, *problem.parameters, BIAS), unfitted | problem.fixed | given)
     for parameter in problem.parameters:
         if parameter.name in values:
             continue
@@ -104,7 +106,8 @@ def _with_parameters(options: ModelOptions, given: dict[str, Any]) -> Subjects:
     if untimed and any(p.name in given for p in set(untimed.parameters) - set(observer.parameters)):
         observer = untimed
     values = _checked((*observer.parameters, GUESSING, BIAS), {GUESSING.name: 0.0, BIAS.name: 0.0} | given)
-    if missing := [parameter.name for parameter in observer.parameters if parameter.name not in values]:
+    optional = observer.comparison.cancels if observer.comparison else ()
+    if missing := [each.name for each in observer.parameters if each.name not in values and each not in optional]:
         other = f" (or give {', '.join(p.name for p in untimed.parameters)})" if untimed and untimed != observer else ""
         raise InputError(f"The {observer.name} model also needs {', '.join(missing)}{other}.")
     return Subjects(observer, options, values, list(DURATIONS_MS), {})

@@ -95,7 +95,7 @@ def test_localization():
         assert found == pytest.approx(right if row.correct else 1 - right, abs=1e-4)
 
 
-@pytest.mark.parametrize("model", ["scene", "scene-variable", "log-normal"])
+@pytest.mark.parametrize("model", ["scene", "scene-variable", "power"])
 @pytest.mark.parametrize(("known", "own_duration"), [(False, 0.3), (True, 0.3), (False, np.nan)])
 def test_discrimination(model, known, own_duration):
     table = crossed(
@@ -107,7 +107,7 @@ def test_discrimination(model, known, own_duration):
     for row in problem.trials.table.itertuples():
         second = row.numerosity_2 == COUNTS if known else estimates(model, int(row.numerosity_2), row.duration_2_s)
         joint = np.outer(estimates(model, row.numerosity, row.duration_s), second)
-        first = 0.9 * special.expit(special.logit(min(np.tril(joint, -1).sum() + np.trace(joint) / 2, 1)) + 0.4) + 0.05
+        first = 0.9 * special.ndtr(special.ndtri(min(np.tril(joint, -1).sum() + np.trace(joint) / 2, 1)) + 0.4) + 0.05
         expected.append(first if row.chose == 1 else 1 - first)
     found = problem.likelihood.by_trial(theta)
     np.testing.assert_allclose(found, expected, atol=0.002)

@@ -1,0 +1,60 @@
+"""From a participant's theta to the parameters with which they see each display."""
+
+import math
+
+import numpy as np
+
+from ..parameters import LINKS
+from .compiling import inlined
+from .packing import END_TERM, FIRST_CUE, FIRST_TERM, NO_COLUMN, SLOT, Packed, Workspace
+
+_LOG, _LOGIT = LINKS.index("log"), LINKS.index("logit")
+
+
+@inlined
+def _natural(link: int, value: float) -> float:
+    if link == _LOG:
+        return math.exp(value)
+    if link == _LOGIT:
+        return 1 / (1 + math.exp(-value))
+    return value
+
+
+@inlined
+def set_participant(packed: Packed, theta: np.ndarray, person: int, task: int, work: Workspace) -> None:
+    """Set what holds throughout a task: the coefficients, and the parameters that have no terms."""
+    for place in range(len(work.coefficients)):
+        column = packed.columns[task, place]
+        work.coefficients[place] = 0.0 if column == NO_COLUMN else theta[np.uint64(column), person]
+    for slot in range(len(packed.links)):
+        value = packed.fixed[slot]
+        if math.isnan(value):
+            value = _natural(packed.links[slot], work.coefficients[slot])
+        work.parameters[0, slot] = work.parameters[1, slot] = value
+
+
+@inlined
+def set_varied(packed: Packed, run: int, display: int, work: Workspace) -> None:
+    """Set the parameters that have terms, for one display of a run."""
+    slopes, values = work.coefficients[len(packed.links) :], packed.displays[run, display, 1:]
+    for place in range(len(packed.varied)):
+        slot = np.uint64(packed.varied[place, SLOT])
+        value = work.coefficients[slot]
+        for term in range(np.uint64(packed.varied[place, FIRST_TERM]), np.uint64(packed.varied[place, END_TERM])):
+            value += slopes[term] * values[term]
+        work.parameters[display, slot] = _natural(packed.links[slot], value)
+
+
+@inlined
+def cue_weight(packed: Packed, cue: int, work: Workspace) -> float:
+    return work.coefficients[len(work.coefficients) - packed.cues + cue]
+
+
+@inlined
+def gain_of(packed: Packed, row: int, display: int, work: Workspace) -> float:
+    if packed.cues == 0:
+        return 1.0
+    total = 0.0
+    for cue in range(packed.cues):
+        total += cue_weight(packed, cue, work) * packed.stimuli[FIRST_CUE + 2 * cue + display, row]
+    return math.exp(total)
