@@ -801,7 +801,7 @@ def discrimination_curves(
     """How a model compares a first display of each numerosity with a second, the standard.
 
     The result holds `p_first`, of choosing the first as the larger, and `p_correct`, which is missing for equal
-    displays. A tie between estimates is a coin toss. `bias` is 0 unless given or fitted. Parameters are named
+    displays. Between counts, a tie is a coin toss. `bias` is 0 unless given or fitted. Parameters are named
     as in `psychophysics`.
 
     Args:

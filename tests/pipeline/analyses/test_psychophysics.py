@@ -56,8 +56,7 @@ def test_another_model_matches_its_formula():
 
 def test_discrimination_against_a_known_standard_matches_its_formula():
     found = discrimination_curves(model="weber", w=0.2, bias=0.7, pg=0.1, standards=8, known_standard=True).squeeze()
-    wins = stats.norm.sf([7.5, 8.5], 6, 1.2).mean()
-    first = 0.9 * special.expit(special.logit(wins) + 0.7) + 0.05
+    first = 0.9 * stats.norm.cdf((6 - 8) / (0.2 * 6) + 0.7) + 0.05
     assert found["p_first"].sel(numerosity=6) == pytest.approx(first)
     assert found["p_correct"].sel(numerosity=6) == pytest.approx(1 - first)
     assert found["p_correct"].sel(numerosity=8).isnull()

@@ -37,7 +37,7 @@ def timed(name, *durations):
         (COMPARISONS + "4,4,1,\n", {}, ["row 2, column correct", "equal displays"]),
         (COMPARISONS + "4,8,1,1\n", {}, ["contradicts chose"]),
         (COMPARISONS + "4,8,,0\n", {}, ["column chose: '0'"]),
-        (COMPARISONS + "4,80,1,\n", {}, ["column numerosity_2: '80'", "--cells"]),
+        (COMPARISONS + "4,10001,1,\n", {}, ["column numerosity_2: '10001'", "limit of 10,000"]),
         ("numerosity,numerosity_2,response\n4,8,2\n", {}, ["has no column correct"]),
         (COUNTS + "4,4,\n", {}, ["column count: a blank"]),
         (COUNTS + "4,4,1.000\n", {}, ["thousands"]),
