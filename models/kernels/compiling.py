@@ -15,6 +15,10 @@ from llvmlite import ir
 from numba import types
 from platformdirs import user_cache_path
 
+from .mending import mend_damaged_caches
+
+mend_damaged_caches()
+
 # Without "nnan" and "ninf", comparisons with NaN and infinity keep their meaning: samplers reject proposals by them.
 _FAST_MATH = {"arcp", "contract", "nsz", "reassoc"}
 

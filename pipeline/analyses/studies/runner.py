@@ -15,6 +15,7 @@ from threadpoolctl import threadpool_limits
 import numerosity.data
 import numerosity.models
 from numerosity.models.kernels.compiling import cache_folder
+from numerosity.models.kernels.sealing import sealed, unsealed
 from numerosity.models.observers.observer import Observer
 from numerosity.models.tasks.task import Task
 
@@ -55,7 +56,7 @@ def run_jobs(
         with progress(title) as report, closing(running):  # type: ignore[type-var]
             for index, result in running:
                 with atomic_file(folder / f"{index}.json") as path:
-                    path.write_bytes(result)
+                    path.write_bytes(sealed(result))
                 results[index] = json.loads(result)
                 report(f"{len(results)} of {count}")
         shutil.rmtree(folder, ignore_errors=True)
@@ -72,12 +73,10 @@ def _key(job: Callable[..., Any], plan: Any, own_code: list[Observer | Task]) ->
 
 
 def _finished(folder: Path, count: int) -> dict[int, Any]:
+    """A damaged file counts as missing, so its job is done again."""
     paths = (folder / f"{index}.json" for index in range(count))
-    return {
-        index: json.loads(path.read_bytes())
-        for index, path in enumerate(paths)
-        if path.exists() and path.stat().st_size
-    }
+    kept = {index: unsealed(path.read_bytes()) for index, path in enumerate(paths) if path.exists()}
+    return {index: json.loads(result) for index, result in kept.items() if result}
 
 
 def _run(job: Callable[[Any, int], Any], plan: Any, index: int, own_code: list[Observer | Task]) -> tuple[int, bytes]:

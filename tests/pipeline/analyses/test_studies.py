@@ -67,6 +67,25 @@ def test_an_interrupted_study_resumes(tmp_path):
     assert done == [0, 1, 2, 2, 3, 4]
 
 
+@pytest.mark.parametrize("damage", [lambda file: file[:3], lambda file: b"7" + file[1:]])
+def test_a_damaged_checkpoint_is_done_again(tmp_path, monkeypatch, damage):
+    done = []
+
+    def job(plan, index):
+        done.append(index)
+        if done == [0, 1, 2]:
+            raise KeyboardInterrupt
+        return index**2
+
+    monkeypatch.setenv("NUMEROSITY_CACHE", str(tmp_path))
+    with pytest.raises(KeyboardInterrupt):
+        run_jobs("Squaring", job, None, 3, ClusterOptions(workers=1))
+    (file,) = tmp_path.glob("studies/*/1.json")
+    file.write_bytes(damage(file.read_bytes()))
+    assert run_jobs("Squaring", job, None, 3, ClusterOptions(workers=1)) == [0, 1, 4]
+    assert done == [0, 1, 2, 1, 2]
+
+
 def test_calibration_passes_and_a_wrong_likelihood_fails(tmp_path):
     options = SMALL | {"participants": 6, "repeats": 10, "fits": 40, "workers": 1}
     assert numerosity.calibrate("estimation", tmp_path, **options).passed
