@@ -39,16 +39,21 @@ def add_diagnostics(page: Page, fit: Fit) -> None:
     page.table(_readable(pd.concat([group, worst])), "Diagnostics; summary.csv and participants.csv have them all")
     shown = dict(list(sampled_variables(fit.problem, fit.group).items())[:_MOST_PANELS])
     coords = {"chain": np.arange(fit.group.shape[0]), "draw": np.arange(fit.group.shape[1])}
-    posterior = xr.Dataset({name: (("chain", "draw"), each.draws) for name, each in shown.items()}, coords)
+    # Labels hold users' text, which xarray does not take as names.
+    variables = {f"v{place}": (("chain", "draw"), each.draws) for place, each in enumerate(shown.values())}
+    posterior, titles = xr.Dataset(variables, coords), list(shown)
     stride = max(1, len(coords["draw"]) // _TRACED_DRAWS)
     thinned = posterior.isel(draw=slice(None, None, stride))
     traces = _draw(
-        arviz_plots.plot_trace, thinned, visuals={"trace": {"linewidth": 0.4, "alpha": 0.8}, "divergence": False}
+        arviz_plots.plot_trace,
+        thinned,
+        titles,
+        visuals={"trace": {"linewidth": 0.4, "alpha": 0.8}, "divergence": False},
     )
     page.figure(
         "trace", traces, f"Each chain's draws (1 in {stride}), one colour a chain. They should overlap, with no drift."
     )
-    ranks = _draw(arviz_plots.plot_rank, thinned, method="envelope", thin=False)
+    ranks = _draw(arviz_plots.plot_rank, thinned, titles, method="envelope", thin=False)
     page.figure(
         "rank",
         ranks,
@@ -56,7 +61,7 @@ def add_diagnostics(page: Page, fit: Fit) -> None:
     )
 
 
-def _draw(plot: Any, posterior: xr.Dataset, **options: Any) -> Any:
+def _draw(plot: Any, posterior: xr.Dataset, titles: list[str], **options: Any) -> Any:
     """Have ArviZ draw on this report's own panels, which belong to no window."""
     from arviz_plots import PlotCollection
 
@@ -65,8 +70,8 @@ def _draw(plot: Any, posterior: xr.Dataset, **options: Any) -> Any:
     layout = xr.DataTree.from_dict({"/": xr.Dataset({"figure": ((), np.array(figure, object))}), "plot": targets})
     collection = PlotCollection(posterior, layout, aes={"color": ["chain"]}, backend="matplotlib")
     plot(xr.DataTree.from_dict({"posterior": posterior}), plot_collection=collection, backend="matplotlib", **options)
-    for axis, name in zip(axes, posterior, strict=True):
-        axis.set_title(str(name), size=8)
+    for axis, title in zip(axes, titles, strict=True):
+        axis.set_title(title, size=8)
         axis.set(xlabel="", ylabel="")
         axis.tick_params(labelsize=7)
         axis.locator_params(nbins=3)

@@ -1,6 +1,8 @@
 """The layout of trace.nc. What this release writes must open in every later one."""
 
+import io
 import json
+import re
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -9,20 +11,25 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from numerosity.models.kernels.sealing import has_broken_seal, sealed
 from numerosity.models.population import Draws, Population
 
 from ..inference.convergence import LIMITS, Summary, other_failures
-from ..problem.effects import covariates_of
 from ..problem.problem import Problem
 from ..problem.settings import Settings
+from ..reading.trials import Trials
 from ..simulation.replies import observed_answers
 from ..support.errors import InputError
+from ..support.messages import say
 from ..support.version import __version__
+from .integrity import CHECKSUMS, add_checksums, changed_groups, contradicted_groups
 from .quantities import task_differences
 
 FORMAT_VERSION = 2
 _LIBRARIES = ("pymc", "pytensor", "nutpie", "arviz-stats", "numba", "numpy", "xarray")
 _SAMPLE = ("chain", "draw")
+# A column keeps its name in the file unless NetCDF cannot hold it, or it is that of a dimension or of a stand-in.
+_STORABLE_NAME = re.compile(r"(?!(index|chain|draw|trial|column_\d+)$)[A-Za-z]\w{0,99}", re.ASCII)
 
 
 def build_trace(
@@ -60,7 +67,7 @@ def build_trace(
     posterior = _posterior(problem, draws).assign_attrs(simulated=int(trials.simulated), sample_dims=list(_SAMPLE))
     answers = np.repeat(observed_answers(trials.table), trials.table["count"])
     tables = {
-        "trials": trials.table[list(dict.fromkeys([*trials.standard_columns, *covariates_of(problem.options.effect)]))],
+        "trials": trials.table,
         "left_out": trials.left_out,
         "changed": trials.changed,
         "summary": summary.group,
@@ -76,24 +83,51 @@ def build_trace(
         ),
         "observed_data": xr.Dataset({"answer": ("trial", answers)}, {"trial": np.arange(len(answers))}),
     }
-    return xr.DataTree.from_dict(groups | {name: _as_dataset(table) for name, table in tables.items()})
+    trace = xr.DataTree.from_dict(groups | {name: _as_dataset(table) for name, table in tables.items()})
+    add_checksums(trace)
+    return trace
+
+
+def write_trace(trace: xr.DataTree, path: Path) -> None:
+    add_checksums(trace)
+    # Through memory, because HDF5 can crash the process when the disk fills under it.
+    path.write_bytes(sealed(trace.to_netcdf(engine="h5netcdf")))
 
 
 def read_trace(path: Path) -> xr.DataTree:
     if not path.is_file():
         raise InputError(f"There is no saved fit at {path}. Name the folder that `fit` wrote.")
+    remedy = "Restore it from a copy, or fit again with the settings.toml beside it."
+    content = path.read_bytes()
+    # Before HDF5 sees the file, because damage can make it hang.
+    if has_broken_seal(content):
+        raise InputError(f"{path} is damaged: it does not match its checksum. {remedy}")
     try:
-        trace = xr.load_datatree(path, engine="h5netcdf")
+        trace = xr.load_datatree(io.BytesIO(content), engine="h5netcdf")
         found = int(trace.attrs["format_version"])
-    except (OSError, KeyError, ValueError, RuntimeError):
-        raise InputError(f"{path} is damaged, or was not written by numerosity.") from None
+        damaged = [] if found > FORMAT_VERSION else _damaged_groups(trace, path)
+    except Exception:  # HDF5 reports damage through many kinds of error.
+        raise InputError(f"{path} is damaged, or was not written by numerosity. {remedy}") from None
     if found > FORMAT_VERSION:
         raise InputError(f"{path} has format {found}, from a newer numerosity. Upgrade to open it.")
+    if damaged:
+        raise InputError(f"{path} is damaged, or was changed after the fit ({', '.join(damaged)}). {remedy}")
     return trace
 
 
+def _damaged_groups(trace: xr.DataTree, path: Path) -> list[str]:
+    if trace.attrs["format_version"] > 1 or CHECKSUMS in trace.attrs:
+        return changed_groups(trace)
+    run = json.loads(trace.attrs["run"])
+    # Format 1 hashed columns that it did not store, such as that of --by, so a mismatch proves nothing.
+    if "by" not in run["settings"]["data"] and Trials(table_of(trace["trials"])).digest != run["data_hash"]:
+        say(f"Warning: the trials in {path} do not match their hash, so the file may be damaged.")
+    return contradicted_groups(trace)
+
+
 def table_of(group: Any) -> pd.DataFrame:
-    return pd.DataFrame({name: values.values for name, values in group.data_vars.items()})
+    columns = group.data_vars.items()
+    return pd.DataFrame({values.attrs.get("column", name): values.values for name, values in columns})
 
 
 def draws_of(posterior: Any, population: Population) -> tuple[np.ndarray, np.ndarray]:
@@ -128,8 +162,11 @@ def _posterior(problem: Problem, draws: Draws) -> xr.Dataset:
 
 
 def _as_dataset(table: pd.DataFrame) -> xr.Dataset:
-    columns = {
-        name: values.to_numpy() if pd.api.types.is_numeric_dtype(values) else values.fillna("").to_numpy(str)
-        for name, values in table.items()
-    }
-    return xr.Dataset({name: ("index", values) for name, values in columns.items()})
+    variables = {}
+    for place, (name, column) in enumerate(table.items()):
+        values = column.to_numpy() if pd.api.types.is_numeric_dtype(column) else column.fillna("").to_numpy(str)
+        if _STORABLE_NAME.fullmatch(str(name)):
+            variables[str(name)] = xr.Variable("index", values)
+        else:
+            variables[f"column_{place}"] = xr.Variable("index", values, {"column": name})
+    return xr.Dataset(variables)
