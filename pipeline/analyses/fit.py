@@ -1,5 +1,6 @@
 """`fit`, as a short list of stages."""
 
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ import pandas as pd
 
 from ..problem.intake import read_for_model
 from ..problem.problem import Problem
+from ..problem.repeating import problem_of, repeating_text
 from ..problem.settings import Settings
 from ..reading.reader import Data
 from ..reading.trials import Trials
@@ -21,6 +23,7 @@ from ..support.errors import warn_unconverged
 from ..support.messages import progress, say
 from ..support.outputs import results_folder, results_folder_if_named
 from ..support.signatures import takes_options
+from ..support.wording import option
 from .options import FitOptions
 from .separately import for_each_group
 
@@ -42,28 +45,30 @@ def fit(data: Data | None = None, out: str | Path | None = None, *, options: Fit
     trials = read_for_model(data, settings)
 
     def run(trials: Trials, out: Path | None) -> Fit:
-        problem = Problem.of(trials, settings.model)
+        problem = problem_of(trials, settings)
         say(_announcement(problem))
+        has_page = False
         with results_folder_if_named(out, "fit", _FILES) as folder:
             result = sample_posterior(problem, settings, truth=find_truth(data, problem))
             if out and folder:
                 write_results(result, folder)
-                repeat = settings.as_toml(_files(data, settings), out)
+                repeat = repeating_text(settings, problem, _files(data, settings), out)
                 (folder / "settings.toml").write_text(repeat, encoding="utf-8")
-                if options.report:
-                    _write_page(result, folder)
+                has_page = options.report and _try_page(result, folder, out)
         if result.converged:
             say(result.verdict)
         else:
             warn_unconverged(result.verdict)
         say_cautions(result.cautions)
         if out:
-            say(f"Open {out / 'report.html'}" if options.report else f"The results are in {out}")
+            say(f"Open {out / 'report.html'}" if has_page else f"The results are in {out}")
         return result
 
     if trials.simulated:
         say(_SIMULATED)
-    return for_each_group(trials, out, run) if settings.data.by else run(trials, None if out is None else Path(out))
+    if settings.data.by:
+        return for_each_group(trials, out, run, "fit", _FILES)
+    return run(trials, None if out is None else Path(out))
 
 
 def _files(data: Any, settings: Settings) -> Sequence[str | Path]:
@@ -90,6 +95,21 @@ def report(folder: str | Path, *, options: OwnCode) -> Path:
         _write_page(load(folder), staging)
     say(f"Open {folder / 'report.html'}")
     return folder / "report.html"
+
+
+def _try_page(result: Fit, folder: Path, out: Path) -> bool:
+    """Write the report if that can be done. Whatever stops it must not cost the fit."""
+    try:
+        _write_page(result, folder)
+    except Exception as error:
+        shutil.rmtree(folder / "figures", ignore_errors=True)
+        (folder / "report.html").unlink(missing_ok=True)
+        say(
+            f"The report could not be written ({type(error).__name__}: {error}). The fit is saved without it. "
+            f"To try again, run: {option('numerosity report', str(out))}"
+        )
+        return False
+    return True
 
 
 def _write_page(result: Fit, folder: Path) -> None:

@@ -1,20 +1,16 @@
-"""Everything that determines a fit, and the TOML file that holds it."""
+"""Everything that determines a fit."""
 
-import os
-import tomllib
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PureWindowsPath
 from typing import Any, Self
 
-import tomli_w
-
 from ..reading.options import ReadOptions
-from ..support.errors import InputError, unknown
+from ..support.errors import unknown
 from ..support.options import Options
 from .options import ModelOptions, SamplerOptions
-
-_SECTIONS: dict[str, type[Options]] = {"data": ReadOptions, "model": ModelOptions, "sampler": SamplerOptions}
+from .settings_file import HOME, SECTIONS, Content, Defaults, is_code, read_settings
 
 
 @dataclass(frozen=True)
@@ -23,71 +19,82 @@ class Settings:
     model: ModelOptions = field(default_factory=ModelOptions)
     sampler: SamplerOptions = field(default_factory=SamplerOptions)
     files: tuple[str, ...] = ()
+    earlier: Defaults = field(default_factory=Defaults)  # those that hold only if the trials or the observer do
 
     @classmethod
     def of(cls, settings: str | Path | None = None, **options: Any) -> Self:
         """Read a settings file, if one is named, and lay the options over it."""
-        sections = _read_file(Path(settings)) if settings else {name: {} for name in _SECTIONS}
-        files = sections["data"].pop("files", ())
-        home = {option: name for name, kind in _SECTIONS.items() for option in kind.model_fields}
-        for option, value in options.items():
-            if option not in home:
-                raise unknown("option", option, home)
-            section, kind = sections[home[option]], _SECTIONS[home[option]]
-            if value is None or (isinstance(value, tuple) and not value):
-                continue
-            if isinstance(section.get(option), dict):
-                value = section[option] | getattr(kind.of(**{option: value}), option)
-            section[option] = value
-        checked: dict[str, Any] = {name: kind.of(**sections[name]) for name, kind in _SECTIONS.items()}
-        return cls(**checked, files=tuple(files))
+        for option in options.keys() - HOME.keys():
+            raise unknown("option", option, HOME)
+        given = {name: value for name, value in options.items() if not (value is None or _is_empty_tuple(value))}
+        if not settings:
+            return cls._checked(given)
+        content = read_settings(Path(settings), model_is_given="model" in given)
+        checked = cls._checked(given)
+        return cls._laid_over(content, {name: getattr(getattr(checked, HOME[name]), name) for name in given})
+
+    @classmethod
+    def _checked(cls, options: dict[str, Any]) -> Self:
+        sections: dict[str, Any] = {
+            section: kind.of(**{name: value for name, value in options.items() if HOME[name] == section})
+            for section, kind in SECTIONS.items()
+        }
+        return cls(**sections)
+
+    @classmethod
+    def _laid_over(cls, content: Content, given: dict[str, Any]) -> Self:
+        """Tell a file's choices from the defaults that it recorded, and keep those defaults that still apply."""
+        noted, in_file = content.defaults, cls._checked(content.options).values()
+        defaults = {name: value for name, value in noted.options.items() if (name, value) in in_file.items()}
+        chosen = {name: value for name, value in content.options.items() if name not in defaults}
+        priors = dict(chosen.pop("prior", {}))
+        default_priors = {name: priors.pop(name) for name, text in noted.priors.items() if priors.get(name) == text}
+        chosen |= {"prior": priors} if priors else {}
+        for name, value in given.items():
+            chosen[name] = chosen[name] | value if isinstance(chosen.get(name), dict) else value
+        today = cls._checked(chosen)
+        is_same_model = is_code(today.model.model) or today.model.model.casefold() == noted.model.casefold()
+        if not is_same_model or today.model.published != noted.published:
+            return replace(today, files=content.files)
+        if today.sampler.sampler != noted.sampler and "sampler" in chosen:
+            defaults = {name: value for name, value in defaults.items() if name != "budget"}
+        values = today.values()
+        # A default that is still today's stays unsaid, since some checks are only for those who made no choice.
+        changed = {name: value for name, value in defaults.items() if values.get(name, value) != value}
+        by_trials = {name: value for name, value in defaults.items() if name not in values}
+        if any(HOME[name] == "model" and values[name] != in_file.get(name) for name in given.keys() - {"model"}):
+            by_trials = {}
+        earlier = noted.model_copy(update={"options": by_trials, "priors": default_priors})
+        return replace(cls._checked(changed | chosen), files=content.files, earlier=earlier)
 
     @classmethod
     def among(cls, options: Options, *, leaving_out: Collection[str] = ()) -> Self:
         """The settings among a command's options: those that were given, over those of its settings file."""
-        names = {"settings", *(name for kind in _SECTIONS.values() for name in kind.model_fields)}
-        return cls.of(**{name: getattr(options, name) for name in names & options.model_fields_set - {*leaving_out}})
+        given = {name: getattr(options, name) for name in {"settings", *HOME} & options.model_fields_set}
+        # A command's own list of models replaces the file's model, whatever that is.
+        stand_in = {"model": ModelOptions().model} if "model" in leaving_out and given.get("model") else {}
+        return cls.of(**{name: value for name, value in given.items() if name not in leaving_out} | stand_in)
 
     @classmethod
     def from_dict(cls, sections: dict[str, dict[str, Any]]) -> Self:
-        return cls.of(**sections["data"], **sections["model"], **sections["sampler"])
+        """Stored settings, whose model is only a name and never a file to run."""
+        options = sections["data"] | sections["model"] | sections["sampler"]
+        if is_code(model := options.get("model", "")):
+            options["model"] = re.sub(r"(\.py)+$", "", PureWindowsPath(model).name)
+        return cls.of(None, **options)
 
     def as_dict(self) -> dict[str, dict[str, Any]]:
-        return {name: getattr(self, name).model_dump(mode="json", exclude_none=True) for name in _SECTIONS}
+        """For records, which name a file without its folders."""
+        sections = {name: getattr(self, name).model_dump(mode="json", exclude_none=True) for name in SECTIONS}
+        if is_code(self.model.model):
+            sections["model"]["model"] = Path(self.model.model).name
+        return sections
 
-    def as_toml(self, files: Sequence[str | Path], folder: Path) -> str:
-        """The file that repeats a run when kept in `folder`."""
-        sections = self.as_dict()
-        sections["data"] = {"files": [_relative(file, folder) for file in files]} | sections["data"]
-        sections["priors"] = sections["model"].pop("prior")
-        if self.model.model.endswith(".py"):
-            sections["model"]["model"] = _relative(self.model.model, folder)
-        return "# Repeat this run: numerosity fit --settings THIS_FILE --out FOLDER\n\n" + tomli_w.dumps(sections)
-
-
-def _relative(path: str | Path, folder: Path) -> str:
-    path, folder = Path(path).resolve(), folder.resolve()
-    return (Path(os.path.relpath(path, folder)) if path.anchor == folder.anchor else path).as_posix()
+    def values(self) -> dict[str, Any]:
+        """Each option's value, but for those that are left for the trials to settle."""
+        values = {name: value for section in self.as_dict().values() for name, value in section.items()}
+        return values | {"cells": self.model.grid, "budget": self.sampler.steps}
 
 
-def _read_file(path: Path) -> dict[str, dict[str, Any]]:
-    """The sections of a settings file, with its paths taken from the file's own folder."""
-    try:
-        content = tomllib.loads(path.read_text(encoding="utf-8-sig", errors="replace"))
-        for name, section in content.items():
-            if name not in (*_SECTIONS, "priors") or not isinstance(section, dict):
-                raise unknown("section", name, [f"[{known}]" for known in (*_SECTIONS, "priors")])
-        sections = {name: content.get(name, {}) for name in _SECTIONS}
-        if "priors" in content:
-            sections["model"]["prior"] = content["priors"]
-        files = sections["data"].pop("files", [])
-        for name, kind in _SECTIONS.items():
-            checked = kind.of(**sections[name])
-            sections[name] = {option: getattr(checked, option) for option in sections[name]}
-    except (tomllib.TOMLDecodeError, InputError) as error:
-        raise InputError(f"{path}: {error}") from None
-    listed = files if isinstance(files, list) else [files]
-    sections["data"]["files"] = [str((path.parent / str(file)).resolve()) for file in listed]
-    if sections["model"].get("model", "").endswith(".py"):
-        sections["model"]["model"] = str(path.parent / sections["model"]["model"])
-    return sections
+def _is_empty_tuple(value: Any) -> bool:
+    return isinstance(value, tuple) and not value

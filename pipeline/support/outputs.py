@@ -1,72 +1,97 @@
 """Writing results so that an interrupted run spoils nothing and nobody else's file is touched."""
 
-import json
 import os
 import shutil
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from filelock import FileLock, Timeout
 
 from .errors import InputError
+from .manifest import LOCK, MANIFEST, PRIVATE, Manifest, files_in, read_manifest, refuse_to_overwrite, replaceable_files
 from .messages import say
+from .moving import FINISHED, finish_move, keep_beside
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_PRIVATE = ".numerosity"
-_MANIFEST = "manifest.json"
-_FINISHED_MARK = "run.json"
+# While a run with --by is under way, where each group's folder is being built.
+_group_stagings: ContextVar[dict[Path, Path] | None] = ContextVar("group_stagings", default=None)
 
 
 @contextmanager
-def results_folder(out: str | Path, kind: str, names: Iterable[str], *, add: bool = False) -> Iterator[Path]:
+def results_folder(
+    out: str | Path, kind: str, names: Iterable[str], *, add: bool = False, groups: Sequence[str] = ()
+) -> Iterator[Path]:
     """Yield an empty folder whose files move into `out` if the block succeeds, replacing the last run's.
 
     `kind` is the command, and `names` are the files that it will write, checked before any work is done.
-    With `add`, the last run's other files stay.
+    With `add`, the last run's other files stay. `groups` are subfolders that the block opens as results folders of
+    their own, and that all move at its end.
     """
     out = Path(out)
+    if staging := (_group_stagings.get() or {}).get(out):
+        staging.mkdir()
+        yield staging
+        Manifest(kind=kind, files=files_in(staging), is_group=True).write(staging / PRIVATE)
+        return
+    with _held(out) as staging:
+        ours = replaceable_files(out, kind, groups)
+        refuse_to_overwrite(out, names, ours)
+        token = _group_stagings.set({out / group: staging / group for group in groups})
+        try:
+            yield staging
+        finally:
+            _group_stagings.reset(token)
+        written = files_in(staging)
+        kept = set(ours) - set(written) if add else set()
+        plan = (add and read_manifest(out / PRIVATE)) or Manifest(kind=kind, files=[], groups=list(groups))
+        plan.kind, plan.files, plan.outdated = kind, sorted({*written, *kept}), sorted(set(ours) - kept)
+        plan.write(staging)
+        for name in [*written, MANIFEST]:
+            _flush(staging / name)
+        try:
+            refuse_to_overwrite(out, written, ours)
+        except InputError as error:
+            raise InputError(f"{error} The new results are in {keep_beside(out, staging)}.") from None
+        staging.rename(out / FINISHED)
+
+
+@contextmanager
+def _held(out: Path) -> Iterator[Path]:
+    """Keep other runs out of a folder, and yield an empty one inside it."""
     if out.exists() and not out.is_dir():
         raise InputError(f"{out} is a file, and --out needs a folder.")
-    private, was_there = out / _PRIVATE, out.exists()
+    private, was_there = out / PRIVATE, out.exists()
     private.mkdir(parents=True, exist_ok=True)
     staging = private / "unfinished"
-    with waiting_lock(private / "lock", f"Waiting for another run that is writing to {out}"):
+    with waiting_lock(private / LOCK, f"Waiting for another run that is writing to {out}"):
         try:
-            _finish_move(out)
-            ours = _our_files(out, kind)
-            _refuse_to_overwrite(out, names, ours)
+            finish_move(out)
             shutil.rmtree(staging, ignore_errors=True)
             staging.mkdir()
             yield staging
-            written = [path.relative_to(staging).as_posix() for path in staging.rglob("*") if path.is_file()]
-            _refuse_to_overwrite(out, written, ours)
-            kept = set(ours) - set(written) if add else set()
-            plan = {"kind": kind, "files": sorted({*written, *kept}), "outdated": sorted(set(ours) - kept)}
-            write_json(plan, staging / _MANIFEST)
-            for name in [*written, _MANIFEST]:
-                _flush(staging / name)
-            staging.rename(private / "finished")
         finally:
             shutil.rmtree(staging, ignore_errors=True)
             # Also after Ctrl-C: a run that reached "finished" is whole and only has to move.
-            _finish_move(out)
-            if not was_there and not (private / _MANIFEST).exists():
+            finish_move(out)
+            if not was_there and not (private / MANIFEST).exists():
                 with suppress(OSError):
-                    (private / "lock").unlink()
+                    (private / LOCK).unlink()
                     private.rmdir()
                     out.rmdir()
 
 
 def complete_interrupted_move(out: Path) -> None:
-    """Put in place the files of a run that was killed in the instant of moving them."""
-    if (out / _PRIVATE / "finished").exists():
-        with FileLock(out / _PRIVATE / "lock"):
-            _finish_move(out)
+    """Put in place the files of a run that was killed in the instant of moving them, or of which `out` is a group."""
+    for folder in (out.parent, out):
+        if (folder / FINISHED).exists():
+            with FileLock(folder / PRIVATE / LOCK):
+                finish_move(folder)
 
 
 @contextmanager
@@ -116,51 +141,9 @@ def write_json(content: Any, path: Path) -> None:
     path.write_bytes(to_json(content, indent=2, inf_nan_mode="null", fallback=lambda value: value.tolist()) + b"\n")
 
 
-def _our_files(out: Path, kind: str) -> list[str]:
-    if not (out / _PRIVATE / _MANIFEST).exists():
-        return []
-    manifest = json.loads((out / _PRIVATE / _MANIFEST).read_bytes())
-    files = [name for name in _inside(out, manifest["files"]) if (out / name).exists()]
-    if files and manifest["kind"] != kind:
-        raise InputError(
-            f"{out} holds the results of `{manifest['kind']}`. Choose another --out, or they would be lost."
-        )
-    return files
-
-
-def _inside(out: Path, names: list[str]) -> list[str]:
-    """A results folder may come from someone else, so its manifest cannot name files beyond it."""
-    return [name for name in names if (out / name).parent.resolve().is_relative_to(out.resolve())]
-
-
-def _refuse_to_overwrite(out: Path, names: Iterable[str], ours: list[str]) -> None:
-    for name in names:
-        if os.path.lexists(out / name) and name not in ours:
-            raise InputError(f"{out / name} was not written by numerosity. Move it, or choose another --out.")
-
-
 def _flush(path: Path) -> None:
     with path.open("rb+") as file:
         os.fsync(file.fileno())
-
-
-def _finish_move(out: Path) -> None:
-    """Move a finished run into place. Every step can be repeated, and two runs' files never stand together."""
-    finished = out / _PRIVATE / "finished"
-    if (finished / _MANIFEST).exists():
-        plan = json.loads((finished / _MANIFEST).read_bytes())
-        if not (finished / "cleared").exists():
-            for name in sorted(_inside(out, plan["outdated"]), key=lambda name: name != _FINISHED_MARK):
-                (out / name).unlink(missing_ok=True)
-                with suppress(OSError):
-                    (out / name).parent.rmdir()
-            (finished / "cleared").touch()
-        for name in sorted(_inside(out, plan["files"]), key=lambda name: name == _FINISHED_MARK):
-            if (finished / name).exists():
-                (out / name).parent.mkdir(parents=True, exist_ok=True)
-                (finished / name).replace(out / name)
-        (finished / _MANIFEST).replace(out / _PRIVATE / _MANIFEST)
-    shutil.rmtree(finished, ignore_errors=True)
 
 
 def results_folder_if_named(

@@ -43,7 +43,7 @@ def clm(data: Data, out: str | Path | None = None, *, options: ClmOptions) -> Cl
         say(repr(result))
         return result
 
-    return for_each_group(trials, out, run) if trials.by else run(trials, out)
+    return for_each_group(trials, out, run, "clm", _FILES) if trials.by else run(trials, out)
 
 
 def _analyse(trials: Trials, options: ClmOptions) -> ClmResult:

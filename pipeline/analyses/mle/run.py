@@ -47,7 +47,7 @@ def mle(data: Data, out: str | Path | None = None, *, options: MleOptions) -> Ml
             say(caution)
         return result
 
-    return for_each_group(trials, out, run) if trials.by else run(trials, out)
+    return for_each_group(trials, out, run, "mle", _FILES) if trials.by else run(trials, out)
 
 
 def _observers(models: Sequence[str]) -> list[Observer]:
