@@ -13,7 +13,7 @@ export TRIALS_FILE := $(value DATA)
 unexport DATA
 
 .PHONY: help install cache $(EXPERIMENTS) fit-jevons enumeration reproduce recover calibrate api test test-quick lint check-wheel
-.PHONY: bench bench-breadth $(STUDIES)
+.PHONY: check-bounds bench bench-breadth $(STUDIES)
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9 -]+:.*## / {printf "  make %-28s %s\n", $$1, $$2}' Makefile
@@ -78,6 +78,9 @@ api: $(INSTALLED) ## Write the typed signatures and docs/options.md again, after
 
 check-wheel: $(INSTALLED) ## Install a wheel elsewhere, with no compiler, and fit with it; FROM=git installs from git
 	$(BIN)/python tests/check_installed.py $(UV) $(or $(FROM),wheel)
+
+check-bounds: $(INSTALLED) ## Install the oldest dependencies allowed, and fit with them; PYTHON=path picks the Python
+	$(BIN)/python tests/check_lower_bounds.py $(UV) $(or $(PYTHON),3.12)
 
 bench: $(INSTALLED) ## Time the sampler beside plain PyMC with nutpie
 	$(BIN)/python benchmarks/against_baseline.py $(OPTIONS)
