@@ -85,7 +85,7 @@ def test_a_saved_fit_predicts_and_serves_arviz(saved):
 
 def test_the_settings_file_repeats_the_run(saved, tmp_path):
     again = numerosity.fit(settings=saved / "settings.toml")
-    np.testing.assert_array_equal(again.theta, numerosity.load(saved).theta)
+    xr.testing.assert_equal(again.trace.posterior, numerosity.load(saved).trace.posterior)
     (tmp_path / "typo.toml").write_text("[model]\ncels = 100\n")
     with pytest.raises(InputError, match=r"typo\.toml.*'cels'.*'cells'"):
         numerosity.fit(settings=tmp_path / "typo.toml")
