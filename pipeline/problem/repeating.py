@@ -19,7 +19,8 @@ def problem_of(trials: Trials, settings: Settings) -> Problem:
     """The problem, with those defaults of an earlier run that apply to it."""
     earlier, options = settings.earlier, settings.model
     if earlier.options and earlier.data_hash == trials.digest:
-        options = options.part(type(options), **earlier.options)
+        settled = options.of(**earlier.options)
+        options = options.model_copy(update={name: getattr(settled, name) for name in earlier.options})
     problem = Problem.of(trials, options)
     if problem.observer.name != earlier.observer:
         return problem
