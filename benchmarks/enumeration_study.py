@@ -22,6 +22,15 @@ CROSSING = 4
 
 # From percepts, their nearest answers, and the answers that a second look would give.
 type Liking = Callable[[np.ndarray, np.ndarray, np.ndarray, np.random.Generator], np.ndarray]
+# From the numerosities shown, a guess for each trial.
+type Guess = Callable[[np.ndarray, np.random.Generator], np.ndarray]
+
+
+def counted(*columns: np.ndarray) -> Tally:
+    """Count like trials, given their participants, numerosities and answers."""
+    shape = [column.max() + 1 for column in columns]
+    counts = np.bincount(np.ravel_multi_index(columns, shape))
+    return Tally(*np.unravel_index(np.flatnonzero(counts), shape), counts[counts > 0])
 
 
 def wider_evens(percepts, answers, again, rng):
@@ -47,6 +56,20 @@ def second_thoughts(percepts, answers, again, rng):
     return np.where((answers % 2 == 1) & (rng.random(answers.size) < 0.4), again, answers)
 
 
+def count_prior(shown, rng):
+    counts = np.arange(1, 50)
+    return rng.choice(counts, shown.size, p=counts**-2.0 / np.sum(counts**-2.0))
+
+
+def evenly(first, last):
+    return lambda shown, rng: rng.integers(first, last + 1, shown.size)
+
+
+def among_those_shown(shown, rng):
+    blurred = nearest_answer(rng.permutation(shown) * rng.lognormal(0, 0.35, shown.size))
+    return np.where(rng.random(shown.size) < 0.9, blurred, count_prior(shown, rng))
+
+
 @dataclass(frozen=True)
 class Scenario:
     """Each process is (k, exponent), for a percept with mean k * x**exponent and variance 0.1 x."""
@@ -58,6 +81,8 @@ class Scenario:
     perfect_up_to: int = 0
     precise_up_to: int = 0  # Without noise, but with each participant's bias.
     lapses: float = 0
+    guess: Guess = evenly(1, 15)
+    weber: float = 0  # If given, percepts are log-normal with this SD of their logarithm, and the curve is their median.
     typo: bool = False
     liking: Liking | None = None
     exponent_sd: float = 0
@@ -73,16 +98,20 @@ class Scenario:
         quirks = rng.normal(0, self.quirk_sd, (self.participants, LARGEST))[person, x - 1]
         means = np.array([k * x ** (power + self.exponent_sd * bend) for k, power in self.processes])
         means, sds = means * np.exp(0.1 * gain) + quirks, np.sqrt(0.1 * x) * np.exp(0.2 * noise)
+        if self.weber:
+            means, sds = np.log(means), self.weber * np.exp(0.2 * noise)
         sds = np.where(x <= self.precise_up_to, 0.05, sds)
-        return [Tally(person, x, self._answers(x, means, sds, rng), np.ones_like(x)) for _ in range(self.durations)]
+        return [counted(person, x, self._answers(x, means, sds, rng)) for _ in range(self.durations)]
 
     def _answers(self, x: np.ndarray, means: np.ndarray, sds: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         percepts, again = (draw_percepts(means, sds, rng, self.reading) for _ in range(2))
+        if self.weber:
+            percepts, again = np.exp(percepts), np.exp(again)
         answers = nearest_answer(percepts)
         if self.liking:
             answers = np.maximum(self.liking(percepts, answers, nearest_answer(again), rng), 1)
         answers = np.where(x <= self.perfect_up_to, x, answers)
-        answers = np.where(rng.random(x.size) < self.lapses, rng.integers(1, 16, x.size), answers)
+        answers = np.where(rng.random(x.size) < self.lapses, self.guess(x, rng), answers)
         if self.typo:
             answers[np.argmax(x == 5)] = 55
         return answers

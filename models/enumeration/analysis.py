@@ -12,7 +12,7 @@ from .domains import Domains, find_domains
 from .link import LinkFit, Thresholds, fit_link
 from .one_process import LEVEL, Evidence, can_flip, cone_test, holm
 from .perceived import Perceived, percepts
-from .strays import find_strays
+from .strays import find_doubts
 from .tally import Tally
 
 FEWEST_TESTED = 3
@@ -41,8 +41,9 @@ class Analysis(NamedTuple):
 
     tally: Tally
     strays: np.ndarray  # Marks entries of the tally.
+    guess_rate: float  # The share of answers, strays included, that `without_guesses` leaves out.
     all_answers: LinkFit
-    without_strays: LinkFit
+    without_guesses: LinkFit
     between_participants: bool
     percepts: Perceived
     verdict: Verdict | None
@@ -74,21 +75,19 @@ def analyse(tallies: Sequence[Tally], settings: LinkSettings) -> list[Analysis]:
 
 def _analyse(tally: Tally, verdict: Verdict | None, settings: LinkSettings) -> Analysis:
     many = verdict.flip if verdict else can_flip(tally.n_participants)
-    strays = find_strays(CurveDesign.of(tally, settings.possible, own_curves=not many))
-    # A numerosity with nothing but stray answers keeps them, or it would vanish from the results.
-    strays &= np.isin(tally.numerosity, tally.numerosity[~strays])
-    kept = tally.where(~strays)
+    strays, guessed = find_doubts(CurveDesign.of(tally, settings.possible, own_curves=not many), tally.count)
     everything = fit_link(tally, settings.thresholds, settings.possible)
-    fit = fit_link(kept, settings.thresholds, settings.possible) if strays.any() else everything
+    kept = tally.where(guessed < 1)
+    fit = fit_link(kept, settings.thresholds, settings.possible, guessed[guessed < 1]) if guessed.any() else everything
     seen = percepts(fit, kept, between_participants=many, possible=settings.possible)
-    analysis = Analysis(tally, strays, everything, fit, many, seen, verdict)
+    analysis = Analysis(tally, strays, float(np.average(guessed, weights=tally.count)), everything, fit, many, seen, verdict)
     return _explain(analysis, verdict, settings.seed) if verdict else analysis
 
 
 def _explain(analysis: Analysis, verdict: Verdict, seed: int) -> Analysis:
     """Add the best curves, and after a rejection the domains and the differences at fault."""
     design, flip, x = verdict.design, verdict.flip, verdict.design.numerosities
-    tested = np.isin(analysis.without_strays.numerosities, x)
+    tested = np.isin(analysis.without_guesses.numerosities, x)
     seen = Perceived(*(column[tested] for column in analysis.percepts))
     domains, differences = Domains(verdict.one_process, []), []
     if verdict.several:

@@ -7,11 +7,13 @@ import numpy as np
 from scipy.linalg import block_diag, helmert, solve_triangular
 
 from .cone import cone_rays, nearest_mixture
-from .habits import LEAST_LAPSE_RATE, Habits
+from .habits import LEAST_GUESS_RATE, Habits
+from .percepts import skewed_masses
 from .tally import Tally, discounted, weighted_quantile
 
 ROUNDING_VARIANCE = 1 / 12
 _LEAST_SD = 0.05
+_MOST_SKEW = 0.7
 _MOST_STEPS = 200
 _SETTLED = 2e-3
 
@@ -67,10 +69,15 @@ class Curve(NamedTuple):
     weights: np.ndarray  # Of the rays.
     values: np.ndarray  # Of the design's terms.
     sd: np.ndarray
-    shares: np.ndarray  # Of the habits.
-    slices: np.ndarray
+    shared: np.ndarray  # What all cells have in common: the percepts' skew, then the shares of the habits.
+    masses: np.ndarray  # Of the percept in each slice.
     probabilities: np.ndarray
+    derivatives: np.ndarray  # Of the probabilities, in the mean, the spread and the skew.
     log_likelihood: float
+
+    @property
+    def shares(self) -> np.ndarray:
+        return self.shared[1:]
 
 
 class Slopes(NamedTuple):
@@ -79,23 +86,22 @@ class Slopes(NamedTuple):
     residual: np.ndarray
     mean: np.ndarray
     sd: np.ndarray
-    shares: np.ndarray
+    shared: np.ndarray
 
     @classmethod
     def at(cls, design: CurveDesign, curve: Curve) -> Self:
         expected = design.trials[:, None] * curve.probabilities
         weight = np.sqrt(design.trials[:, None] / curve.probabilities)
-        mean, sd = design.habits.answered(curve.slices[1:], curve.shares) * weight
-        shares = design.habits.effects(curve.slices[0]) * weight
-        return cls((design.counts - expected) / np.sqrt(expected), mean, sd, shares)
+        slopes = np.concatenate([curve.derivatives, design.habits.effects(curve.masses)]) * weight
+        return cls((design.counts - expected) / np.sqrt(expected), slopes[0], slopes[1], slopes[2:])
 
     def sd_step(self, change: np.ndarray, damping: np.ndarray) -> np.ndarray:
         """The change of each cell's spread that best imitates a change of its answers."""
         return (change * self.sd).sum(axis=-1) / ((self.sd**2).sum(axis=1) + damping)
 
     def normal_equations(self, terms: np.ndarray, sd_damping: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The information and score of the terms and shares, with the spreads profiled out."""
-        columns = np.concatenate([[self.mean], self.shares, [self.residual]]).transpose(1, 0, 2)
+        """The information and score of the terms and the shared parameters, with the spreads profiled out."""
+        columns = np.concatenate([[self.mean], self.shared, [self.residual]]).transpose(1, 0, 2)
         along_sd = columns @ self.sd[:, :, None]
         products = columns @ columns.transpose(0, 2, 1)
         products -= along_sd * along_sd.transpose(0, 2, 1) / ((self.sd**2).sum(axis=1) + sd_damping)[:, None, None]
@@ -112,7 +118,7 @@ def usual_information(design: CurveDesign, sd: np.ndarray) -> np.ndarray:
 def fit_curve(design: CurveDesign, rays: np.ndarray) -> Curve:
     """Maximise the likelihood over mixtures of the rays, by damped Fisher scoring."""
     curve = _start(design, rays)
-    all_rays = block_diag(rays, np.eye(curve.shares.size))
+    all_rays = block_diag(rays, np.eye(curve.shared.size))
     slopes, damping, small_gains = Slopes.at(design, curve), 0.1, 0
     for _ in range(_MOST_STEPS):
         trial = _step(design, all_rays, curve, slopes, damping)
@@ -132,11 +138,13 @@ def fit_free_curve(design: CurveDesign) -> Curve:
     return fit_curve(design, design.rays(range(1, design.numerosities.size)))
 
 
-def _curve(design: CurveDesign, rays: np.ndarray, weights: np.ndarray, sd: np.ndarray, shares: np.ndarray) -> Curve:
+def _curve(design: CurveDesign, rays: np.ndarray, weights: np.ndarray, sd: np.ndarray, shared: np.ndarray) -> Curve:
     values = rays @ weights
-    slices = design.habits.slices(design.terms @ values, sd)
-    probabilities = np.maximum(design.habits.answered(slices[0], shares), LEAST_LAPSE_RATE**2)
-    return Curve(weights, values, sd, shares, slices, probabilities, np.vdot(design.counts, np.log(probabilities)))
+    masses = skewed_masses(design.habits.edges, design.terms @ values, sd, shared[0])
+    answered = masses @ design.habits.mixing(shared[1:])
+    probabilities = np.maximum(answered[0], LEAST_GUESS_RATE**2)
+    log_likelihood = np.vdot(design.counts, np.log(probabilities))
+    return Curve(weights, values, sd, shared, masses[0], probabilities, answered[1:], log_likelihood)
 
 
 def _start(design: CurveDesign, rays: np.ndarray) -> Curve:
@@ -146,9 +154,9 @@ def _start(design: CurveDesign, rays: np.ndarray) -> Curve:
     weights, _ = nearest_mixture(weight[:, None] * design.terms @ rays, weight * medians)
     # Wide enough to cover most of each cell's answers, or the search could write them all off as lapses.
     misses = weighted_quantile(np.abs(answers - (design.terms @ rays @ weights)[:, None]), design.counts, 0.7)
-    shares = np.zeros(design.habits.size)
-    shares[0] = 0.02
-    return _curve(design, rays, weights, np.maximum(np.hypot(misses, 0.3), design.least_sd), shares)
+    shared = np.zeros(1 + design.habits.size)
+    shared[1:3] = 0.01
+    return _curve(design, rays, weights, np.maximum(np.hypot(misses, 0.3), design.least_sd), shared)
 
 
 def _step(design: CurveDesign, all_rays: np.ndarray, curve: Curve, slopes: Slopes, damping: float) -> Curve:
@@ -156,11 +164,12 @@ def _step(design: CurveDesign, all_rays: np.ndarray, curve: Curve, slopes: Slope
     cell_damping = damping * usual_information(design, curve.sd)
     ridge = block_diag(
         design.terms.T * cell_damping @ design.terms + 1e-6 * cell_damping.mean() * np.eye(n_terms),
-        damping * np.diag((slopes.shares**2).sum(axis=(1, 2)) + 1),
+        damping * np.diag((slopes.shared**2).sum(axis=(1, 2)) + 1),
     )
-    least = np.zeros(curve.shares.size)
-    least[0] = max(LEAST_LAPSE_RATE, curve.shares[0] / 10)
-    here = np.concatenate([curve.values, curve.shares - least])
+    # Flat guesses fade only slowly, since they keep every answer possible.
+    least = np.zeros(curve.shared.size)
+    least[1] = max(LEAST_GUESS_RATE, curve.shares[0] / 10)
+    here = np.concatenate([curve.values, curve.shared - least])
     to_floor = design.least_sd - curve.sd
     held = (to_floor == 0) & (slopes.sd_step(slopes.residual, cell_damping) <= 0)
     while True:
@@ -172,10 +181,11 @@ def _step(design: CurveDesign, all_rays: np.ndarray, curve: Curve, slopes: Slope
         solution, _ = nearest_mixture(root.T @ all_rays, target)
         step = all_rays @ solution - here
         explained = slopes.mean * (design.terms @ step[:n_terms])[:, None]
-        explained += np.tensordot(step[n_terms:], slopes.shares, 1)
+        explained += np.tensordot(step[n_terms:], slopes.shared, 1)
         sd = np.where(held, design.least_sd, curve.sd + slopes.sd_step(slopes.residual - explained, cell_damping))
         if np.all(sd >= design.least_sd):
             break
         held |= sd < design.least_sd
-    shares = design.habits.within_limits(solution[n_weights:] + least)
-    return _curve(design, all_rays[:n_terms, :n_weights], solution[:n_weights], sd, shares)
+    shared = solution[n_weights:] + least
+    shared = np.append(min(shared[0], _MOST_SKEW), design.habits.within_limits(shared[1:]))
+    return _curve(design, all_rays[:n_terms, :n_weights], solution[:n_weights], sd, shared)

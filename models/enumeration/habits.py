@@ -1,4 +1,4 @@
-"""How a percept becomes an answer in someone who sometimes lapses and who likes even and round numbers.
+"""How a percept becomes an answer in someone who sometimes guesses and who likes even and round numbers.
 
 Each habit moves a share of the percepts away from their nearest answer. The shares are fitted, so that
 what a habit can explain is never taken as evidence about perception.
@@ -9,13 +9,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import ndtr
 
-from .percepts import normal_density
+from .guesses import guess_shapes
 from .tally import Tally, midpoints, weighted_quantile
 
-LEAST_LAPSE_RATE = 1e-7
-_MOST_LAPSES = 0.5
+LEAST_GUESS_RATE = 1e-7
+_MOST_GUESSES = 0.5
 # A liking may set in, or grow, at any of these answers.
 _ONSETS = np.array([1, 3, 4, 5, 7, 9, 11, 15, 21, 31])
 _FEWEST_IN_AN_OUTER_ANSWER = 3
@@ -26,11 +25,12 @@ _HIGHEST_TYPICAL_ANSWER = 1_000
 class Habits(NamedTuple):
     """The percept's axis is cut into slices, two for each answer, to know which neighbour is nearer.
 
-    Shares have one entry a habit, and the first is the rate of lapses, which land on any answer alike.
+    Shares have one entry a habit: first the rate of each shape of guess, then the likings.
     """
 
     answers: np.ndarray  # The first and last are open-ended.
     edges: np.ndarray
+    guesses: np.ndarray  # (shape, answer)
     moves: csr_array  # (liking x answer, slice): the probability that each liking adds or takes away.
     taken: np.ndarray  # (liking, slice): whether the liking moves that slice.
 
@@ -45,48 +45,43 @@ class Habits(NamedTuple):
         rows = np.concatenate([liking * answers.size + place for place in (targets[liking, moved], own[moved])])
         shape = (len(targets) * answers.size, own.size)
         moves = csr_array((np.repeat([1.0, -1.0], moved.size), (rows, np.tile(moved, 2))), shape)
-        return cls(answers, edges, moves, targets != own)
+        return cls(answers, edges, guess_shapes(answers, tally), moves, targets != own)
 
     def without_likings(self) -> Self:
         return self._replace(moves=self.moves[:0], taken=self.taken[:0])
 
     @property
     def size(self) -> int:
-        return 1 + len(self.taken)
+        return len(self.guesses) + len(self.taken)
 
     def place(self, responses: np.ndarray) -> np.ndarray:
         """The index of each response among the answers."""
         return np.searchsorted(midpoints(self.answers), responses)
 
-    def slices(self, mean: np.ndarray, sd: np.ndarray) -> np.ndarray:
-        """Each percept's mass in each slice, and its derivatives in the mean and the spread: (3, percept, slice)."""
-        z = (self.edges - mean[:, None]) / sd[:, None]
-        slope = -normal_density(z) / sd[:, None]
-        below = np.zeros((3, mean.size, self.edges.size + 2))
-        below[:, :, 1:-1] = ndtr(z), slope, slope * z
-        below[0, :, -1] = 1
-        return below[:, :, 1:] - below[:, :, :-1]
+    def guessed(self, shares: np.ndarray) -> np.ndarray:
+        """The probability of guessing each answer, whatever is shown."""
+        return shares[: len(self.guesses)] @ self.guesses
 
-    def answered(self, slices: np.ndarray, shares: np.ndarray) -> np.ndarray:
-        """Turn masses in slices, or their derivatives, into those of answers."""
-        size = self.answers.size
-        moves = self.moves.tocoo()
-        liking, answer = np.divmod(moves.row, size)
-        mixing = np.repeat(np.eye(size), 2, axis=0) * (1 - shares[0]) + shares[0] / size
-        np.add.at(mixing, (moves.col, answer), moves.data * shares[1:][liking])
-        return slices @ mixing
+    def mixing(self, shares: np.ndarray) -> np.ndarray:
+        """The probability of each answer given a percept in each slice: (slice, answer)."""
+        size, guessed = self.answers.size, self.guessed(shares)
+        liking, answer = np.divmod(np.repeat(np.arange(self.moves.shape[0]), np.diff(self.moves.indptr)), size)
+        mixing = np.repeat(np.eye(size), 2, axis=0) * (1 - guessed.sum()) + guessed
+        np.add.at(mixing, (self.moves.indices, answer), self.moves.data * shares[len(self.guesses) + liking])
+        return mixing
 
     def effects(self, masses: np.ndarray) -> np.ndarray:
         """The derivative of each answer's probability in each share: (habit, percept, answer)."""
-        lapse = 1 / self.answers.size - masses[:, ::2] - masses[:, 1::2]
+        guesses = self.guesses[:, None] - (masses[:, ::2] + masses[:, 1::2])
         likings = (self.moves @ masses.T).reshape(-1, self.answers.size, len(masses)).transpose(0, 2, 1)
-        return np.concatenate([[lapse], likings])
+        return np.concatenate([guesses, likings])
 
     def within_limits(self, shares: np.ndarray) -> np.ndarray:
         """The shares, with any likings that would together move more than all of a slice scaled back."""
-        lapse = min(shares[0], _MOST_LAPSES)
-        excess = shares[1:] @ self.taken / (1 - lapse)
-        return np.concatenate([[lapse], shares[1:] / (self.taken * excess).max(axis=1, initial=1)])
+        guesses, likings = shares[: len(self.guesses)], shares[len(self.guesses) :]
+        guesses = guesses / max(1, guesses.sum() / _MOST_GUESSES)
+        excess = likings @ self.taken / (1 - guesses.sum())
+        return np.concatenate([guesses, likings / (self.taken * excess).max(axis=1, initial=1)])
 
 
 def _likings(answers: np.ndarray) -> Iterator[np.ndarray]:

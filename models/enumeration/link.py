@@ -33,6 +33,7 @@ class LinkFit(NamedTuple):
     participant_scores: np.ndarray
     log_likelihood: float
     converged: bool
+    has_doubts: bool  # Whether some answers count only in part.
 
     def unpack(self, parameters: np.ndarray) -> list[np.ndarray]:
         return np.split(parameters, self.regular.sum() * np.array([1, 2]))
@@ -73,8 +74,14 @@ class _Cells(NamedTuple):
     reach: np.ndarray  # Of the lower and the upper threshold.
 
 
-def fit_link(tally: Tally, thresholds: Thresholds = "fixed", possible: np.ndarray | None = None) -> LinkFit:
-    """Fit the model. As in R's ordinal, only fixed thresholds know of answers that nobody gave."""
+def fit_link(
+    tally: Tally, thresholds: Thresholds = "fixed", possible: np.ndarray | None = None, guessed: np.ndarray | float = 0
+) -> LinkFit:
+    """Fit the model. As in R's ordinal, only fixed thresholds know of answers that nobody gave.
+
+    `guessed` is each entry's probability of being a guess, and the entry counts for that much less.
+    """
+    tally = tally._replace(count=tally.count * (1 - guessed))
     numerosities, row = np.unique(tally.numerosity, return_inverse=True)
     answers = np.unique(tally.response)
     if thresholds == "fixed":
@@ -98,6 +105,10 @@ def fit_link(tally: Tally, thresholds: Thresholds = "fixed", possible: np.ndarra
     parameters, converged = _maximise(cells, start, n_free)
 
     log_likelihood, scores, information = _likelihood(cells, parameters, n_free)
+    # Not knowing which answers were the guesses costs each parameter a share of its information.
+    doubt = tally._replace(count=tally.count * guessed).table(row, column, counts.shape)
+    lost = doubt[(counts > 0) & regular[:, None]] @ scores**2 / np.maximum(cells.trials @ scores**2, 1e-300)
+    information *= np.sqrt(np.outer(1 - lost, 1 - lost))
     cell_of = np.full(counts.shape, len(scores))
     cell_of[(counts > 0) & regular[:, None]] = np.arange(len(scores))
     by_participant = tally.sum_by_participant(cell_of[row, column], np.vstack([scores, np.zeros(n_free)]))
@@ -114,6 +125,7 @@ def fit_link(tally: Tally, thresholds: Thresholds = "fixed", possible: np.ndarra
         by_participant,
         float(log_likelihood + matched),
         converged,
+        bool(doubt.any()),
     )
 
 

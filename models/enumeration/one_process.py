@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import block_diag, null_space, solve_triangular
 
-from .curves import Curve, CurveDesign, Slopes, fit_curve, usual_information
-from .habits import LEAST_LAPSE_RATE
+from .curves import ROUNDING_VARIANCE, Curve, CurveDesign, Slopes, fit_curve, usual_information
+from .habits import LEAST_GUESS_RATE
 
 LEVEL = 0.05
 DRAWS = 19_999
@@ -17,6 +17,9 @@ _RIDGE = 0.02
 # Flips cannot imagine an answer that no participant happened to give, so the statistic must also exceed this
 # share of the model's own noise.
 LEAST_NOISE = 0.15
+# No percept has exactly the fitted shape, so however many trials there are, each mean is taken to be uncertain by
+# this share of the spread of its answers.
+MODEL_ERROR = 0.02
 
 
 class Outcome(NamedTuple):
@@ -26,7 +29,7 @@ class Outcome(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    """The test under both accounts of the answers, each of which allows for lapses. Both must reject."""
+    """The test under both accounts of the answers, each of which allows for guesses. Both must reject."""
 
     breaks: tuple[int, ...]
     plain: Outcome
@@ -85,24 +88,38 @@ def _score_test(design: CurveDesign, rays: np.ndarray, flip: bool, seed: int) ->
     standardise = solve_triangular(root.T, across)
     parts = scores.by_participant @ standardise
     statistic = float(np.sum(parts.sum(axis=0) ** 2))
-    variances = np.linalg.eigvalsh(standardise.T @ scores.information @ standardise)
-    noise = _squared_normals(design.numerosities.size, seed)[:, : variances.size] @ variances[::-1]
-    chances = [_flipped(parts, seed), LEAST_NOISE * noise] if flip else [noise]
+    noise = standardise.T @ scores.information @ standardise
+    shifts = _model_errors(design, curve)[:, None] * scores.information[: design.numerosities.size] @ standardise
+    error = shifts.T @ shifts
+    squares = _squared_normals(design.numerosities.size, seed)[:, : len(noise)]
+
+    def draws(covariance: np.ndarray) -> np.ndarray:
+        return squares @ np.linalg.eigvalsh(covariance)[::-1]
+
+    chances = [draws((LEAST_NOISE if flip else 1) * noise + error)]
+    if flip:
+        chances.append(_flipped(parts, seed) + draws(error))
     p_value = (1 + max(np.sum(chance >= statistic - 1e-6) for chance in chances)) / (1 + DRAWS)
     return Outcome(curve, statistic, float(p_value))
 
 
+def _model_errors(design: CurveDesign, curve: Curve) -> np.ndarray:
+    """How far the curve may be off at each numerosity through the model's own faults."""
+    trials = design.trials[:, None] * design.terms[:, : design.numerosities.size]
+    return MODEL_ERROR * np.sqrt((curve.sd**2 + ROUNDING_VARIANCE) @ trials / trials.sum(axis=0))
+
+
 def scores_at(design: CurveDesign, curve: Curve) -> Scores:
     slopes = Slopes.at(design, curve)
-    slopes = slopes._replace(shares=slopes.shares[curve.shares > LEAST_LAPSE_RATE])
+    slopes = slopes._replace(shared=slopes.shared[curve.shared > LEAST_GUESS_RATE])
     usual = usual_information(design, curve.sd)
     sd_damping = np.where(curve.sd > design.least_sd, 1e-6 * usual, np.inf)
     information, _ = slopes.normal_equations(design.terms, sd_damping)
     # A perfectly answered numerosity tells next to nothing inside its interval; the ridge keeps it from counting.
     ridge = design.terms.T * (_RIDGE * usual) @ design.terms + 1e-8 * usual.mean() * np.eye(curve.values.size)
-    steadied = information + block_diag(ridge, np.eye(len(slopes.shares)))
+    steadied = information + block_diag(ridge, np.eye(len(slopes.shared)))
 
-    columns = np.concatenate([[slopes.mean], slopes.shares])
+    columns = np.concatenate([[slopes.mean], slopes.shared])
     columns -= slopes.sd_step(columns, sd_damping)[:, :, None] * slopes.sd
     columns /= np.sqrt(design.trials[:, None] * curve.probabilities)
     seen, place = np.unique(design.place, return_inverse=True)

@@ -39,7 +39,7 @@ def percepts(
     found = np.full((3, 2, fit.numerosities.size), np.nan)
     found[:, :, fit.regular] = np.reshape(fit.estimate(lambda *parts: _on_answer_scale(fit, *parts)), (3, 2, -1))
     (perceived, _), errors, clustered = found
-    freedom = fit.counts.sum(axis=1) - 1
+    freedom = np.maximum(fit.counts.sum(axis=1) - 1, 1)
     se_trials = errors[0]
     if between_participants:
         people = np.array([tally.where(tally.numerosity == x).n_participants for x in fit.numerosities])
@@ -49,6 +49,8 @@ def percepts(
     # Beyond an open-ended answer, a few errors are all that places the percept.
     lowest, highest = fit.answers[fit.modelled][[0, -1]]
     adrift = ((perceived < lowest - 0.5) | (perceived > highest + 0.5)) & (margin > 0.5)
+    # So they do within the lowest answer, and in people who guess, those errors may be guesses.
+    adrift |= fit.has_doubts & (perceived < lowest + 0.5)
     bounded = np.isnan(perceived) | adrift
     lower, upper = np.where(bounded, _median_bounds(fit, possible), [perceived - margin, perceived + margin])
     blank = np.where(bounded, np.nan, 1)
@@ -84,9 +86,10 @@ def _on_answer_scale(fit: LinkFit, location: np.ndarray, log_scale: np.ndarray, 
 
 def _median_bounds(fit: LinkFit, possible: np.ndarray | None) -> np.ndarray:
     """The span of the given answers that a sign test accepts as the median, and so as holding the mean percept."""
-    trials = fit.counts.sum(axis=1, keepdims=True).astype(int)
-    up_to = fit.counts.cumsum(axis=1)
-    accepted = (fit.counts > 0) & (bdtr(np.minimum(up_to, trials - up_to + fit.counts), trials, 0.5) > _TAIL)
+    up_to, onwards = fit.counts.cumsum(axis=1), fit.counts[:, ::-1].cumsum(axis=1)[:, ::-1]
+    # Answers that may be guesses count in part.
+    trials, fewer = np.ceil(up_to[:, -1:]).astype(int), np.ceil(np.minimum(up_to, onwards))
+    accepted = (fit.counts > 0) & (bdtr(np.minimum(fewer, trials), trials, 0.5) > _TAIL)
     lowest, highest = fit.answers[accepted.argmax(axis=1)], fit.answers[::-1][accepted[:, ::-1].argmax(axis=1)]
     if possible is None:
         return np.array([lowest - 0.5, highest + 0.5])

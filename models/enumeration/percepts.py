@@ -1,4 +1,4 @@
-"""A normal percept, rounded to the nearest answer. Arrays of percepts have one entry a numerosity."""
+"""A percept, rounded to the nearest answer. Arrays of percepts have one entry a numerosity."""
 
 from typing import Literal
 
@@ -6,6 +6,8 @@ import numpy as np
 from scipy.special import ndtr
 
 type Rule = Literal["larger-percept", "larger-mean"]
+
+_LEAST_SKEW = 1e-5
 
 
 def normal_density(z: np.ndarray) -> np.ndarray:
@@ -16,6 +18,25 @@ def standard_mass(lower: np.ndarray, upper: np.ndarray) -> np.ndarray:
     """The standard normal's mass between two points, accurate in both tails."""
     side = np.where(lower > 0, -1.0, 1.0)
     return side * (ndtr(side * upper) - ndtr(side * lower))
+
+
+def skewed_masses(edges: np.ndarray, mean: np.ndarray, sd: np.ndarray, skew: float) -> np.ndarray:
+    """The mass between the edges and beyond them, and its derivatives in mean, sd and skew: (4, percept, slice).
+
+    The percept is `mean + sd * (exp(skew * Z - skew**2 / 2) - 1) / skew` for a standard normal Z. That is normal as
+    the skew goes to 0, and log-normal when the skew is `sd / mean`.
+    """
+    skew = max(skew, _LEAST_SKEW)
+    distance = (edges - mean[:, None]) / sd[:, None]
+    stretch = np.maximum(1 + skew * distance, 1e-12)
+    straightened = np.log(stretch) / skew
+    z = straightened + skew / 2
+    density = normal_density(z)
+    slope = -density / stretch / sd[:, None]
+    below = np.zeros((4, mean.size, edges.size + 2))
+    below[:, :, 1:-1] = ndtr(z), slope, slope * distance, density * (0.5 + (distance / stretch - straightened) / skew)
+    below[0, :, -1] = 1
+    return below[:, :, 1:] - below[:, :, :-1]
 
 
 def answer_probability(answers: np.ndarray, mean: np.ndarray, sd: np.ndarray, *, open_ended: bool) -> np.ndarray:

@@ -1,4 +1,6 @@
-"""Answers so far from all others that only a lapse or a typo explains them."""
+"""Answers that are no percepts: strays, which only a guess or a typo explains, and the guesses that hide nearer by."""
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -7,15 +9,30 @@ from .curves import CurveDesign, fit_free_curve
 _LEAST_CERTAINTY = 0.95
 _FARTHEST_SDS = 5
 _NEAR_MISS = 2.5
+# Fewer strays may be typos, and tell nothing of where guesses land.
+_FEWEST_TO_SHOW_GUESSING = 3
 
 
-def find_strays(design: CurveDesign) -> np.ndarray:
-    """Mark the stray entries of the design's tally."""
+class Doubts(NamedTuple):
+    """Both have one value for each entry of the tally."""
+
+    strays: np.ndarray
+    guessed: np.ndarray  # The probability that the answer is no percept; 1 for a stray.
+
+
+def find_doubts(design: CurveDesign, counts: np.ndarray) -> Doubts:
+    """Judge the entries of the design's tally, whose counts before any discount are given."""
     curve, answers, response = fit_free_curve(design), design.habits.answers, design.tally.response
-    lapsed = curve.shares[0] / answers.size / curve.probabilities.ravel()[design.place] > _LEAST_CERTAINTY
+    guessed = (design.habits.guessed(curve.shares) / curve.probabilities).ravel()[design.place]
+    certain = guessed > _LEAST_CERTAINTY
     # The outer answers are open-ended, so the fit itself cannot see how far beyond them a response lies.
     cell = design.place // answers.size
     mean = np.clip(design.terms @ curve.values, answers[0], answers[-1])[cell]
     beyond = np.abs(response - np.clip(response, answers[0], answers[-1])) > 1
     miss = np.abs(response - mean)
-    return (miss > _NEAR_MISS) & (lapsed | (beyond & (miss - 0.5 > _FARTHEST_SDS * curve.sd[cell])))
+    strays = (miss > _NEAR_MISS) & (certain | (beyond & (miss - 0.5 > _FARTHEST_SDS * curve.sd[cell])))
+    guessing = counts[strays].sum() >= _FEWEST_TO_SHOW_GUESSING
+    guessed = np.where(strays, 1, np.where(certain, 1, guessed) * guessing)
+    # A numerosity with nothing but such answers keeps them, or it would vanish from the results.
+    others = np.isin(design.tally.numerosity, design.tally.numerosity[guessed < 1])
+    return Doubts(strays & others, guessed * others)

@@ -54,14 +54,14 @@ def accuracy_figure(result: ClmResult) -> Figure:
 def overall_figure(result: ClmResult) -> Figure:
     figure, places = _panels(result, "Answer", "Share of all answers")
     for axes, analysis, _ in places:
-        fit = analysis.without_strays
+        fit = analysis.without_guesses
         _draw_distribution(axes, fit.answers, fit.counts.sum(axis=0), fit.counts.sum(axis=1) @ fit.probabilities())
     return _with_legend(figure)
 
 
 def distribution_figure(analysis: Analysis) -> Figure:
     """The answers to each numerosity, or to an even spread of them if there are many."""
-    fit = analysis.without_strays
+    fit = analysis.without_guesses
     rows = np.unique(np.linspace(0, fit.numerosities.size - 1, _MOST_DISTRIBUTIONS).round().astype(int))
     figure, all_axes = panels(rows.size, columns=4, height=1.35 if rows.size > 4 else 2.2)
     # A fixed grid is several times quicker to lay out, and these panels are all alike.

@@ -61,7 +61,7 @@ class ClmResult:
 
     @property
     def converged(self) -> bool:
-        return all(each.all_answers.converged and each.without_strays.converged for each in self.curves.values())
+        return all(each.all_answers.converged and each.without_guesses.converged for each in self.curves.values())
 
     @property
     def verdict(self) -> tuple[str, str]:

@@ -86,7 +86,7 @@ def scope(analysis: Analysis) -> str:
 
 def cautions(analysis: Analysis) -> list[str]:
     """What a reader must know before using the numbers."""
-    fit, notes = analysis.without_strays, []
+    fit, notes = analysis.without_guesses, []
     if strays := analysis.tally.count[analysis.strays].sum():
         notes.append(
             f"Stray answers, too far off to be percepts: {strays:,}. Perceived numerosity is fitted without them; "

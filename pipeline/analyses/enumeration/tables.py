@@ -11,20 +11,22 @@ from numerosity.models.enumeration.perceived import coefficients
 
 
 def percept_table(analysis: Analysis) -> pd.DataFrame:
-    everything, fit, seen = analysis.all_answers, analysis.without_strays, analysis.percepts
+    everything, fit, seen = analysis.all_answers, analysis.without_guesses, analysis.percepts
     x = fit.numerosities
     trials, kept = everything.counts.sum(axis=1), fit.counts.sum(axis=1)
+    strays = stray_table(analysis).groupby("numerosity")["count"].sum().reindex(x, fill_value=0)
+    right, is_right = (everything.counts * (x[:, None] == everything.answers)).sum(axis=1), x[:, None] == fit.answers
+    lucky_guesses = right - (fit.counts * is_right).sum(axis=1)
     beta, zeta, _, _ = coefficients(everything)
     table = pd.DataFrame(
         {
             "numerosity": x,
             "trials": trials.astype(int),
-            "stray_answers": (trials - kept).astype(int),
+            "stray_answers": strays.to_numpy(),
             "estimate": np.where(np.isnan(seen.perceived), "bounds only", "point"),
             **seen._asdict(),
-            "accuracy": (everything.counts * (x[:, None] == everything.answers)).sum(axis=1) / trials,
-            # Stray answers are wrong answers that the fit has not seen.
-            "predicted_accuracy": (fit.probabilities() * (x[:, None] == fit.answers)).sum(axis=1) * kept / trials,
+            "accuracy": right / trials,
+            "predicted_accuracy": ((fit.probabilities() * is_right).sum(axis=1) * kept + lucky_guesses) / trials,
             "beta": beta[0],
             "beta_se": beta[1],
             "zeta": zeta[0],
@@ -67,6 +69,7 @@ def curve_record(analysis: Analysis) -> dict[str, Any]:
         "log_likelihood": log_likelihood(analysis),
         **_threshold_record(analysis.all_answers),
         "stray_answers": stray_table(analysis).to_dict("records"),
+        "guess_rate": analysis.guess_rate,
         "p_value": None,
         "domains": domains(analysis),
     }
