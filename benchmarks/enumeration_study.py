@@ -4,13 +4,15 @@ Prints CSV, and exits with 1 if a scenario misses its target.
 """
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice, product
 
 import click
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from numerosity import simulate
 from numerosity.models.enumeration.analysis import LinkSettings, analyse, verdicts
 from numerosity.models.enumeration.percepts import Rule, draw_percepts, nearest_answer
 from numerosity.models.enumeration.tally import Tally
@@ -19,6 +21,7 @@ MOST_FALSE_ALARMS = 0.08
 LEAST_POWER = 0.9
 LARGEST = 12
 CROSSING = 4
+VAST = 1_000_000  # Trials. Scenarios of this size get a tenth of the data sets.
 
 # From percepts, their nearest answers, and the answers that a second look would give.
 type Liking = Callable[[np.ndarray, np.ndarray, np.ndarray, np.random.Generator], np.ndarray]
@@ -65,6 +68,9 @@ def evenly(first, last):
     return lambda shown, rng: rng.integers(first, last + 1, shown.size)
 
 
+evenly_to_15 = evenly(1, 15)
+
+
 def among_those_shown(shown, rng):
     blurred = nearest_answer(rng.permutation(shown) * rng.lognormal(0, 0.35, shown.size))
     return np.where(rng.random(shown.size) < 0.9, blurred, count_prior(shown, rng))
@@ -81,13 +87,17 @@ class Scenario:
     perfect_up_to: int = 0
     precise_up_to: int = 0  # Without noise, but with each participant's bias.
     lapses: float = 0
-    guess: Guess = evenly(1, 15)
-    weber: float = 0  # If given, percepts are log-normal with this SD of their logarithm, and the curve is their median.
+    guess: Guess = evenly_to_15
+    weber: float = 0  # If given, percepts are log-normal around the curve, with this SD of their logarithm.
     typo: bool = False
     liking: Liking | None = None
     exponent_sd: float = 0
     quirk_sd: float = 0  # Of a participant's own bias at each numerosity.
     reading: Rule = "larger-mean"
+
+    def data_sets(self, rng: np.random.Generator) -> Iterator[list[Tally]]:
+        while True:
+            yield self.simulate(rng)
 
     def simulate(self, rng: np.random.Generator) -> list[Tally]:
         x, person = np.meshgrid(
@@ -117,6 +127,25 @@ class Scenario:
         return answers
 
 
+@dataclass(frozen=True)
+class BuiltIn:
+    """What `numerosity simulate estimation --model` gives at one duration. Each of these models is one process."""
+
+    model: str
+    trials: int = 100
+    participants: int = 1
+
+    def data_sets(self, rng: np.random.Generator) -> Iterator[list[Tally]]:
+        # Each call has a fixed cost, so one call gives the participants of many sets.
+        batch = max(1, 250_000 // (LARGEST * self.participants * self.trials))
+        size = {"participants": batch * self.participants, "repeats": self.trials, "numerosities": f"1-{LARGEST}"}
+        while True:
+            table = simulate("estimation", model=self.model, durations_ms=[150], seed=int(rng.integers(2**31)), **size)
+            which, person = np.divmod(table["participant"].factorize()[0], self.participants)
+            columns = np.array([person, table["numerosity"], table["response"]], dtype=int)
+            yield from ([counted(*columns[:, which == each])] for each in range(batch))
+
+
 LINE, POWER, TWO = Scenario(((1, 1),)), Scenario(((1.1, 0.9),)), Scenario(((1.6, 0.5), (0.8, 1)))
 # Each variation is run on a straight line, the hardest case for false alarms, and on two processes.
 VARIATIONS = {
@@ -142,6 +171,25 @@ VARIATIONS = {
         "liking": wider_evens,
     },
 }
+DESIGNS = {
+    "one observer": {},
+    "30 participants x 20": {"participants": 30, "trials": 20},
+    "100 participants x 6": {"participants": 100, "trials": 6},
+    "1000 participants x 84": {"participants": 1000, "trials": 84},
+}
+NUISANCES = {
+    "4% prior guesses": {"lapses": 0.04, "guess": count_prior},
+    "10% prior guesses": {"lapses": 0.1, "guess": count_prior},
+    "10% guesses up to 10": {"lapses": 0.1, "guess": evenly(1, 10)},
+    "5% guesses up to 49": {"lapses": 0.05, "guess": evenly(1, 49)},
+    "10% range guesses": {"lapses": 0.1, "guess": among_those_shown},
+    "log-normal percepts": {"weber": 0.15},
+    "log-normal percepts and 5% prior guesses": {"weber": 0.15, "lapses": 0.05, "guess": count_prior},
+}
+VARIATIONS |= {
+    f"{design} with {nuisance}": DESIGNS[design] | NUISANCES[nuisance]
+    for design, nuisance in product(DESIGNS, NUISANCES)
+}
 SCENARIOS = {
     **{f"line: {name}": replace(LINE, **changes) for name, changes in VARIATIONS.items()},
     "line: perfect to 4": replace(LINE, perfect_up_to=4),
@@ -153,6 +201,12 @@ SCENARIOS = {
     "line: 3 participants x 50 perfect to 4": replace(LINE, participants=3, trials=50, perfect_up_to=4),
     "line: 10 trials": replace(LINE, trials=10),
     "line: 2000 trials": replace(LINE, trials=2000),
+    "line: 84000 trials": replace(LINE, trials=84_000),
+    "line: 84000 trials with log-normal percepts": replace(LINE, trials=84_000, weber=0.15),
+    **{
+        f"{model} model: {design}": BuiltIn(model, **changes)
+        for (design, changes), model in product(DESIGNS.items(), ("power", "weber", "log-normal"))
+    },
     "power law: one observer": POWER,
     "power law: perfect to 4": replace(POWER, perfect_up_to=4),
     "power law: 20 participants x 20 with own exponents": replace(POWER, participants=20, trials=20, exponent_sd=0.05),
@@ -172,6 +226,12 @@ def finds_crossing(tallies: list[Tally]) -> bool:
     return bool(domains and len(domains.acceptable) == 1 and {CROSSING - 1, CROSSING} & set(domains.acceptable[0]))
 
 
+def covers_line(tallies: list[Tally]) -> float:
+    """The share of the intervals that hold the true percept. That of 1 has bounds only."""
+    seen, x = analyse(tallies, LinkSettings())[0].percepts, tallies[0].numerosities
+    return np.mean(((seen.lower < x) & (x < seen.upper))[1:])
+
+
 @click.command(help=__doc__)
 @click.option("--sets", type=click.IntRange(1), default=1000, show_default=True, help="Data sets for each scenario.")
 @click.option("--only", default="", help="Run the scenarios whose name contains this.")
@@ -179,19 +239,23 @@ def finds_crossing(tallies: list[Tally]) -> bool:
 def main(sets: int, only: str, seed: int) -> None:
     runs = [(name, scenario, says_several) for name, scenario in (SCENARIOS | HARDER).items()]
     runs.append(("two: crossing among the breakpoints", TWO, finds_crossing))
+    for guesses in ("10% prior guesses", "10% range guesses"):
+        runs.append((f"intervals that cover: {guesses}", replace(LINE, **NUISANCES[guesses]), covers_line))
     missed = False
     click.echo("scenario,sets,rate,target,met,simulated")
     for name, scenario, succeeds in (run for run in runs if only in run[0]):
         rng = np.random.default_rng([seed, *name.encode()])
+        vast = LARGEST * scenario.participants * scenario.trials >= VAST
+        done = max(sets // 10, 1) if vast else sets
         with threadpool_limits(1):
-            rate = np.mean([succeeds(scenario.simulate(rng)) for _ in range(sets)])
+            rate = np.mean([succeeds(tallies) for tallies in islice(scenario.data_sets(rng), done)])
         target, met = "", ""
         if name in SCENARIOS:
-            one = len(scenario.processes) == 1
+            one = not name.startswith("two")
             target = f"<= {MOST_FALSE_ALARMS}" if one else f">= {LEAST_POWER}"
             met = "yes" if (rate <= MOST_FALSE_ALARMS if one else rate >= LEAST_POWER) else "no"
         missed |= met == "no"
-        click.echo(f"{name},{sets},{rate:.3f},{target},{met},True")
+        click.echo(f"{name},{done},{rate:.3f},{target},{met},True")
     sys.exit(missed)
 
 

@@ -80,7 +80,9 @@ def _analyse(tally: Tally, verdict: Verdict | None, settings: LinkSettings) -> A
     kept = tally.where(guessed < 1)
     fit = fit_link(kept, settings.thresholds, settings.possible, guessed[guessed < 1]) if guessed.any() else everything
     seen = percepts(fit, kept, between_participants=many, possible=settings.possible)
-    analysis = Analysis(tally, strays, float(np.average(guessed, weights=tally.count)), everything, fit, many, seen, verdict)
+    analysis = Analysis(
+        tally, strays, float(np.average(guessed, weights=tally.count)), everything, fit, many, seen, verdict
+    )
     return _explain(analysis, verdict, settings.seed) if verdict else analysis
 
 

@@ -15,7 +15,7 @@ ROUNDING_VARIANCE = 1 / 12
 _LEAST_SD = 0.05
 _MOST_SKEW = 0.7
 _MOST_STEPS = 200
-_SETTLED = 2e-3
+_SETTLED = 2e-4  # A gain in log-likelihood, for each numerosity.
 
 
 class CurveDesign(NamedTuple):
@@ -127,7 +127,7 @@ def fit_curve(design: CurveDesign, rays: np.ndarray) -> Curve:
             curve, slopes, damping = trial, Slopes.at(design, trial), max(damping / 4, 1e-5)
         else:
             damping *= 8
-        small_gains = small_gains + 1 if abs(gain) < _SETTLED else 0
+        small_gains = small_gains + 1 if abs(gain) < _SETTLED * design.numerosities.size else 0
         if small_gains == 2:
             break
     return curve
@@ -154,18 +154,18 @@ def _start(design: CurveDesign, rays: np.ndarray) -> Curve:
     weights, _ = nearest_mixture(weight[:, None] * design.terms @ rays, weight * medians)
     # Wide enough to cover most of each cell's answers, or the search could write them all off as lapses.
     misses = weighted_quantile(np.abs(answers - (design.terms @ rays @ weights)[:, None]), design.counts, 0.7)
+    gaps = np.interp(medians, answers, np.gradient(answers))
     shared = np.zeros(1 + design.habits.size)
     shared[1:3] = 0.01
-    return _curve(design, rays, weights, np.maximum(np.hypot(misses, 0.3), design.least_sd), shared)
+    return _curve(design, rays, weights, np.maximum(np.hypot(misses, 0.3 * gaps), design.least_sd), shared)
 
 
 def _step(design: CurveDesign, all_rays: np.ndarray, curve: Curve, slopes: Slopes, damping: float) -> Curve:
     n_terms, n_weights = curve.values.size, curve.weights.size
     cell_damping = damping * usual_information(design, curve.sd)
-    ridge = block_diag(
-        design.terms.T * cell_damping @ design.terms + 1e-6 * cell_damping.mean() * np.eye(n_terms),
-        damping * np.diag((slopes.shared**2).sum(axis=(1, 2)) + 1),
-    )
+    shared_damping = damping * ((slopes.shared**2).sum(axis=(1, 2)) + 1)
+    ridge = np.diag(np.concatenate([np.full(n_terms, 1e-6 * cell_damping.mean()), shared_damping]))
+    ridge[:n_terms, :n_terms] += design.terms.T * cell_damping @ design.terms
     # Flat guesses fade only slowly, since they keep every answer possible.
     least = np.zeros(curve.shared.size)
     least[1] = max(LEAST_GUESS_RATE, curve.shares[0] / 10)

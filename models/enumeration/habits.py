@@ -77,11 +77,16 @@ class Habits(NamedTuple):
         return np.concatenate([guesses, likings])
 
     def within_limits(self, shares: np.ndarray) -> np.ndarray:
-        """The shares, with any likings that would together move more than all of a slice scaled back."""
-        guesses, likings = shares[: len(self.guesses)], shares[len(self.guesses) :]
+        """The shares, with any likings that would together move more than all of a slice cut back."""
+        guesses, likings = shares[: len(self.guesses)], shares[len(self.guesses) :].copy()
         guesses = guesses / max(1, guesses.sum() / _MOST_GUESSES)
-        excess = likings @ self.taken / (1 - guesses.sum())
-        return np.concatenate([guesses, likings / (self.taken * excess).max(axis=1, initial=1)])
+        room = np.full(self.taken.shape[1], 1 - guesses.sum())
+        # Those that set in late give way: they touch few answers, so their shares are the wildest.
+        used = np.flatnonzero(likings)
+        for liking in used[np.argsort(self.taken[used].argmax(axis=1), kind="stable")]:
+            likings[liking] = min(likings[liking], room[self.taken[liking]].min())
+            room[self.taken[liking]] -= likings[liking]
+        return np.concatenate([guesses, likings])
 
 
 def _likings(answers: np.ndarray) -> Iterator[np.ndarray]:

@@ -34,6 +34,8 @@ class LinkFit(NamedTuple):
     log_likelihood: float
     converged: bool
     has_doubts: bool  # Whether some answers count only in part.
+    # The share of the information on each location and log scale that is left, not knowing which answers were guesses.
+    information_left: np.ndarray
 
     def unpack(self, parameters: np.ndarray) -> list[np.ndarray]:
         return np.split(parameters, self.regular.sum() * np.array([1, 2]))
@@ -105,10 +107,9 @@ def fit_link(
     parameters, converged = _maximise(cells, start, n_free)
 
     log_likelihood, scores, information = _likelihood(cells, parameters, n_free)
-    # Not knowing which answers were the guesses costs each parameter a share of its information.
     doubt = tally._replace(count=tally.count * guessed).table(row, column, counts.shape)
-    lost = doubt[(counts > 0) & regular[:, None]] @ scores**2 / np.maximum(cells.trials @ scores**2, 1e-300)
-    information *= np.sqrt(np.outer(1 - lost, 1 - lost))
+    squares = scores[:, : 2 * len(table)] ** 2
+    lost = doubt[(counts > 0) & regular[:, None]] @ squares / np.maximum(cells.trials @ squares, 1e-300)
     cell_of = np.full(counts.shape, len(scores))
     cell_of[(counts > 0) & regular[:, None]] = np.arange(len(scores))
     by_participant = tally.sum_by_participant(cell_of[row, column], np.vstack([scores, np.zeros(n_free)]))
@@ -126,6 +127,7 @@ def fit_link(
         float(log_likelihood + matched),
         converged,
         bool(doubt.any()),
+        1 - lost,
     )
 
 

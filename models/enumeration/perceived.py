@@ -38,6 +38,8 @@ def percepts(
     """Perceived with 95% intervals, which reflect trial-to-trial noise or also the differences between participants."""
     found = np.full((3, 2, fit.numerosities.size), np.nan)
     found[:, :, fit.regular] = np.reshape(fit.estimate(lambda *parts: _on_answer_scale(fit, *parts)), (3, 2, -1))
+    left = fit.information_left.reshape(2, -1)
+    found[1:, :, fit.regular] /= [np.sqrt(left), left]
     (perceived, _), errors, clustered = found
     freedom = np.maximum(fit.counts.sum(axis=1) - 1, 1)
     se_trials = errors[0]

@@ -63,10 +63,13 @@ def distribution_figure(analysis: Analysis) -> Figure:
     """The answers to each numerosity, or to an even spread of them if there are many."""
     fit = analysis.without_guesses
     rows = np.unique(np.linspace(0, fit.numerosities.size - 1, _MOST_DISTRIBUTIONS).round().astype(int))
-    figure, all_axes = panels(rows.size, columns=4, height=1.35 if rows.size > 4 else 2.2)
+    figure, all_axes = panels(rows.size, columns=4, height=1.6 if rows.size > 4 else 2.2)
     # A fixed grid is several times quicker to lay out, and these panels are all alike.
     figure.set_layout_engine(None)
-    figure.subplots_adjust(left=0.04, right=0.99, hspace=0.7, wspace=0.3)
+    inch = 1 / figure.get_figheight()
+    figure.subplots_adjust(left=0.08, right=0.99, bottom=0.6 * inch, top=1 - 0.3 * inch, hspace=0.7, wspace=0.3)
+    figure.supxlabel("Answer", size="medium")
+    figure.supylabel("Share of answers", x=0, size="medium")
     predicted = fit.probabilities() * fit.counts.sum(axis=1, keepdims=True)
     for axes, row in zip(all_axes, rows, strict=True):
         _draw_distribution(axes, fit.answers, fit.counts[row], predicted[row])
@@ -99,5 +102,9 @@ def _panels(
 
 def _with_legend(figure: Figure) -> Figure:
     entries = {line.get_label(): line for axes in figure.axes for line in axes.get_legend_handles_labels()[0]}
-    figure.legend(handles=list(entries.values()), loc="outside lower center", ncols=4 if len(figure.axes) > 1 else 2)
+    figure.legend(
+        handles=list(entries.values()),
+        loc="outside lower center",
+        ncols=4 if len(figure.axes) > 1 or len(entries) < 4 else 2,
+    )
     return figure

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from numerosity.models.enumeration.analysis import Analysis
-from numerosity.models.enumeration.one_process import DRAWS, LEVEL
+from numerosity.models.enumeration.one_process import DRAWS, LEVEL, MODEL_ERROR
 
 from ...support.page import Page, interval, number, write_page
 from . import figures, sentences, tables
@@ -58,6 +58,10 @@ def _curve(page: Page, analysis: Analysis, table: pd.DataFrame) -> None:
         for perceived, lower, upper in table[["perceived", "lower", "upper"]].to_numpy()
     ]
     shown = table.assign(interval=intervals)[list(_COLUMNS)].rename(columns=_COLUMNS)
+    for column in ("Accuracy", "Predicted accuracy"):
+        shown[column] = shown[column].map("{:.0%}".format, na_action="ignore")
+    if table["domain"].nunique() < 2:
+        shown = shown.drop(columns="Domain")
     page.table(shown, "The estimates; percepts.csv has them in full", folded=len(table) > 20)
     if analysis.differences:
         faults = [
@@ -86,7 +90,7 @@ def _checks(page: Page, result: ClmResult) -> None:
     page.heading("Does the model describe the answers?")
     page.text(
         "The predictions are the cumulative link model's. Where it gives bounds only, it mostly matches the answers "
-        "exactly, which is no sign of a good model. The distributions leave out stray answers."
+        "exactly, which is no sign of a good model. The distributions leave out guesses and stray answers."
     )
     page.figure("accuracy", figures.accuracy_figure(result), "Observed and predicted accuracy.")
     page.figure("responses", figures.overall_figure(result), "Observed and predicted answers, over all numerosities.")
@@ -106,7 +110,13 @@ def _method(page: Page, result: ClmResult) -> None:
         f"location and scale for each numerosity (log-likelihood {result.log_likelihood:,.2f}), after Cate, Modeling "
         "Visual Enumeration Using Cumulative Link Regression. One process is a curve whose derivative is completely "
         f"monotonic. A score test compares the best such curve with the answers, at level {LEVEL}, using "
-        f"{number(DRAWS)} random draws. It fits a rate of lapses, and is made with and without fitted likings for "
-        "even numbers and multiples of 5 and 10; the larger p-value counts. It does not depend on the choice of "
-        "thresholds. The p-values of several durations are adjusted by Holm's method."
+        f"{number(DRAWS)} random draws. It fits the skew of the percepts and the rate and distribution of guesses, "
+        f"and allows each mean a model error of {MODEL_ERROR:.0%} of the spread of its answers. It is made with and "
+        "without fitted preferences for even numbers and multiples of 5 and 10; the larger p-value counts. It does "
+        "not depend on the choice of thresholds. The p-values of several durations are adjusted by Holm's method."
     )
+    if any(each.without_guesses.has_doubts for each in result.curves.values()):
+        page.text(
+            "For perceived numerosity, answers were weighted by their probability of not being guesses, and the "
+            "standard errors allow for that uncertainty. The log-likelihood is of all answers, unweighted."
+        )

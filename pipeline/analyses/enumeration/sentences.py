@@ -50,13 +50,11 @@ def explanation(analysis: Analysis) -> str:
             text += f" Alone this curve gives {p_text(evidence.p_value)}, but several durations were tested."
         elif evidence.plain.p_value <= LEVEL:
             text += (
-                f" The curve does depart from one process ({p_text(evidence.plain.p_value)}), but a liking for even"
+                f" The curve does depart from one process ({p_text(evidence.plain.p_value)}), but a preference for even"
                 " or round numbers could account for that."
             )
         return text
-    text = (
-        f"No single process explains {whole}, even allowing for typos, lapses and a liking for even or round numbers."
-    )
+    text = f"No single process explains {whole}, even allowing for guesses and a preference for even or round numbers."
     if analysis.domains.evidence.p_value <= LEVEL:
         return (
             f"{text} The best split into {len(ranges)} domains is rejected too, so do not report "
@@ -90,7 +88,12 @@ def cautions(analysis: Analysis) -> list[str]:
     if strays := analysis.tally.count[analysis.strays].sum():
         notes.append(
             f"Stray answers, too far off to be percepts: {strays:,}. Perceived numerosity is fitted without them; "
-            "the test counts them as lapses; the log-likelihood, beta and zeta include them. The report lists them."
+            "the test counts them as guesses; the log-likelihood, beta and zeta include them. The report lists them."
+        )
+    if fit.has_doubts:
+        notes.append(
+            f"About {analysis.guess_rate:.1%} of the answers, strays included, look like guesses. In perceived "
+            "numerosity, each answer counts only as far as it is likely to be a percept."
         )
     if fit.converged and (bounded := fit.numerosities[np.isnan(analysis.percepts.perceived)]).size:
         notes.append(

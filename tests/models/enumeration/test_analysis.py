@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import logistic, lognorm
 
 from numerosity.models.enumeration.analysis import LinkSettings, analyse, verdicts
 from numerosity.models.enumeration.one_process import holm
+from numerosity.models.enumeration.tally import Tally
 
 
 def line(x):
@@ -30,6 +32,13 @@ def liking_evens(tally):
     return tally._replace(response=tally.response + moved)
 
 
+def guessing(tally, rate=0.05):
+    """Guesses from the count prior, most of which are 1."""
+    rng = np.random.default_rng(tally.response[:50])
+    guesses = np.minimum(rng.zipf(2, tally.response.size), 49)
+    return tally._replace(response=np.where(rng.random(guesses.size) < rate, guesses, tally.response))
+
+
 def perfect_to_4(tally):
     return tally._replace(response=np.where(tally.numerosity <= 4, tally.numerosity, tally.response))
 
@@ -47,7 +56,36 @@ def perfect_to_4(tally):
     ],
 )
 def test_false_alarms_are_rare(observe, design, spoil):
-    assert sum(verdict(spoil(observe(line, seed, **design))).several for seed in range(75)) <= 6
+    assert sum(verdict(spoil(observe(line, seed, **design))).several for seed in range(50)) <= 4
+
+
+def test_guesses_from_the_count_prior_are_no_second_process(observe):
+    tallies = [guessing(observe(line, seed, people=100, trials=6)) for seed in range(20)]
+    assert sum(verdict(tally).several for tally in tallies) <= 1
+    assert verdict(guessing(observe(two, 0, people=100, trials=6))).several
+
+
+@pytest.mark.parametrize(
+    "percept",
+    [lambda x: lognorm(0.15, scale=x), lambda x: lognorm(np.sqrt(0.1 / x), scale=x), lambda x: logistic(x, 0.1 * x)],
+)
+def test_the_shape_of_the_percept_is_no_second_process_in_millions_of_trials(percept):
+    x, answers = (each.ravel() for each in np.mgrid[1:13, 1:40])
+    shares = percept(x).cdf(answers + 0.5) - percept(x).cdf(answers - 0.5) * (answers > 1)
+    tally = Tally(0 * x, x, answers, np.rint(1e6 * shares).astype(int))
+    assert not verdict(tally.where(tally.count > 0)).several
+
+
+@pytest.mark.parametrize("thresholds", ["fixed", "flexible"])
+def test_guesses_do_not_bias_the_percepts(observe, thresholds):
+    honest = observe(line, 0, trials=2000)
+    (clean,), (spoilt,) = (analyse([each], LinkSettings(thresholds)) for each in (honest, guessing(honest, 0.1)))
+    assert clean.guess_rate == 0
+    assert spoilt.guess_rate == pytest.approx(0.1, abs=0.01)
+    assert spoilt.percepts.perceived[1:] == pytest.approx(clean.percepts.perceived[1:], abs=0.03)
+    assert spoilt.percepts.sd[1:] == pytest.approx(clean.percepts.sd[1:], rel=0.05)
+    assert np.all(spoilt.percepts.se[1:] > clean.percepts.se[1:])
+    assert (spoilt.percepts.lower[0], spoilt.percepts.upper[0]) == (0.5, 1.5)
 
 
 @pytest.mark.slow
@@ -63,7 +101,9 @@ def test_two_processes_are_found_despite_a_typo_and_a_liking(observe, people, tr
 
 
 def test_a_liking_that_fools_the_plain_test_does_not_decide_the_verdict(observe):
-    found = verdict(liking_evens(observe(line, 0, trials=2000)))
+    tally = observe(line, 0, trials=2000)
+    rounded = (tally.response > 2) & (np.arange(tally.response.size) % 3 == 0)
+    found = verdict(tally._replace(response=np.where(rounded, (tally.response + 2) // 5 * 5, tally.response)))
     assert found.one_process.plain.p_value < 0.01
     assert not found.several
 

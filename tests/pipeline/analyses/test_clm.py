@@ -84,7 +84,8 @@ def test_listed_answers_set_the_thresholds():
     trials = pd.DataFrame({"numerosity": x, "response": 10 * np.rint(percepts / 10).clip(1, 6).astype(int)})
     table = clm(trials, responses="10,20,30,40,50,60").percepts
     assert (table.lower[0], table.upper[0]) == (5, 15)
-    assert list(table.sd[2:]) == pytest.approx([6, 8, 10], rel=0.08)
+    assert not table.stray_answers.any()
+    assert list(table.sd[1:]) == pytest.approx([4, 6, 8, 10], rel=0.08)
 
 
 def test_strays_and_other_tasks_are_accounted_for():
