@@ -83,12 +83,15 @@ def check(
     set: Mapping[str, str | float] | str | Sequence[str] = {},
     keep: str | Sequence[str] = (),
     recode: Mapping[str, str | Mapping[str | float, str | float]] | str | Sequence[str] = {},
+    buttons: int | str | Iterable[int] = (),
+    missing: str | float | Sequence[str | float] = (),
     no_header: bool = False,
     sheet: str | None = None,
     encoding: str | None = None,
     one_trial_per: str | Sequence[str] | None = None,
     rows_are_trials: bool = False,
     allow_missing: bool = False,
+    keep_everyone: bool = False,
     exclude: Literal["none", "published", "auto"] = "none",
     by: str | None = None,
     task: str | Path | Task | Sequence[str | Path | Task] = (),
@@ -102,12 +105,15 @@ def check(
         set: One value for all trials, as in duration_ms=150.
         keep: Use only the rows that pass a test, such as block=main or 'numerosity<=15'.
         recode: Translate a column's values, as in 'chose=z:1,m:2'.
+        buttons: The labels of the buttons, where their positions from 0 were recorded.
+        missing: The values that mean no answer; `none` says that all values are real.
         no_header: The files have no header, so their columns are called 1, 2, and so on.
         sheet: The sheet of a workbook that holds the trials, or `all`.
         encoding: The text encoding of the files, such as cp1251, if names look wrong.
         one_trial_per: Rows that agree in these columns are one trial.
         rows_are_trials: Every row is a trial, even where rows seem to repeat one.
         allow_missing: Go on although over 5% of trials have no response.
+        keep_everyone: Keep participants whose estimates ignore the displays.
         exclude: Apply the paper's exclusions and winsorizing; `auto` does so only for the authors' own files.
         by: Make a separate analysis for each value of this column.
         task: A file that defines a task of your own.
@@ -139,12 +145,15 @@ def fit(
     set: Mapping[str, str | float] | str | Sequence[str] = {},
     keep: str | Sequence[str] = (),
     recode: Mapping[str, str | Mapping[str | float, str | float]] | str | Sequence[str] = {},
+    buttons: int | str | Iterable[int] = (),
+    missing: str | float | Sequence[str | float] = (),
     no_header: bool = False,
     sheet: str | None = None,
     encoding: str | None = None,
     one_trial_per: str | Sequence[str] | None = None,
     rows_are_trials: bool = False,
     allow_missing: bool = False,
+    keep_everyone: bool = False,
     exclude: Literal["none", "published", "auto"] = "none",
     by: None = None,
     task: str | Path | Task | Sequence[str | Path | Task] = (),
@@ -179,12 +188,15 @@ def fit(
         set: One value for all trials, as in duration_ms=150.
         keep: Use only the rows that pass a test, such as block=main or 'numerosity<=15'.
         recode: Translate a column's values, as in 'chose=z:1,m:2'.
+        buttons: The labels of the buttons, where their positions from 0 were recorded.
+        missing: The values that mean no answer; `none` says that all values are real.
         no_header: The files have no header, so their columns are called 1, 2, and so on.
         sheet: The sheet of a workbook that holds the trials, or `all`.
         encoding: The text encoding of the files, such as cp1251, if names look wrong.
         one_trial_per: Rows that agree in these columns are one trial.
         rows_are_trials: Every row is a trial, even where rows seem to repeat one.
         allow_missing: Go on although over 5% of trials have no response.
+        keep_everyone: Keep participants whose estimates ignore the displays.
         exclude: Apply the paper's exclusions and winsorizing; `auto` does so only for the authors' own files.
         by: Make a separate analysis for each value of this column.
         task: A file that defines a task of your own.
@@ -216,12 +228,15 @@ def fit(
     set: Mapping[str, str | float] | str | Sequence[str] = {},
     keep: str | Sequence[str] = (),
     recode: Mapping[str, str | Mapping[str | float, str | float]] | str | Sequence[str] = {},
+    buttons: int | str | Iterable[int] = (),
+    missing: str | float | Sequence[str | float] = (),
     no_header: bool = False,
     sheet: str | None = None,
     encoding: str | None = None,
     one_trial_per: str | Sequence[str] | None = None,
     rows_are_trials: bool = False,
     allow_missing: bool = False,
+    keep_everyone: bool = False,
     exclude: Literal["none", "published", "auto"] = "none",
     by: str,
     task: str | Path | Task | Sequence[str | Path | Task] = (),
@@ -256,12 +271,15 @@ def fit(
         set: One value for all trials, as in duration_ms=150.
         keep: Use only the rows that pass a test, such as block=main or 'numerosity<=15'.
         recode: Translate a column's values, as in 'chose=z:1,m:2'.
+        buttons: The labels of the buttons, where their positions from 0 were recorded.
+        missing: The values that mean no answer; `none` says that all values are real.
         no_header: The files have no header, so their columns are called 1, 2, and so on.
         sheet: The sheet of a workbook that holds the trials, or `all`.
         encoding: The text encoding of the files, such as cp1251, if names look wrong.
         one_trial_per: Rows that agree in these columns are one trial.
         rows_are_trials: Every row is a trial, even where rows seem to repeat one.
         allow_missing: Go on although over 5% of trials have no response.
+        keep_everyone: Keep participants whose estimates ignore the displays.
         exclude: Apply the paper's exclusions and winsorizing; `auto` does so only for the authors' own files.
         by: Make a separate analysis for each value of this column.
         task: A file that defines a task of your own.
@@ -305,12 +323,15 @@ def place(
     set: Mapping[str, str | float] | str | Sequence[str] = {},
     keep: str | Sequence[str] = (),
     recode: Mapping[str, str | Mapping[str | float, str | float]] | str | Sequence[str] = {},
+    buttons: int | str | Iterable[int] = (),
+    missing: str | float | Sequence[str | float] = (),
     no_header: bool = False,
     sheet: str | None = None,
     encoding: str | None = None,
     one_trial_per: str | Sequence[str] | None = None,
     rows_are_trials: bool = False,
     allow_missing: bool = False,
+    keep_everyone: bool = False,
     exclude: Literal["none", "published", "auto"] = "none",
     by: str | None = None,
     task: str | Path | Task | Sequence[str | Path | Task] = (),
@@ -328,12 +349,15 @@ def place(
         set: One value for all trials, as in duration_ms=150.
         keep: Use only the rows that pass a test, such as block=main or 'numerosity<=15'.
         recode: Translate a column's values, as in 'chose=z:1,m:2'.
+        buttons: The labels of the buttons, where their positions from 0 were recorded.
+        missing: The values that mean no answer; `none` says that all values are real.
         no_header: The files have no header, so their columns are called 1, 2, and so on.
         sheet: The sheet of a workbook that holds the trials, or `all`.
         encoding: The text encoding of the files, such as cp1251, if names look wrong.
         one_trial_per: Rows that agree in these columns are one trial.
         rows_are_trials: Every row is a trial, even where rows seem to repeat one.
         allow_missing: Go on although over 5% of trials have no response.
+        keep_everyone: Keep participants whose estimates ignore the displays.
         exclude: Apply the paper's exclusions and winsorizing; `auto` does so only for the authors' own files.
         by: Make a separate analysis for each value of this column.
         task: A file that defines a task of your own.
@@ -639,12 +663,15 @@ def mle(
     set: Mapping[str, str | float] | str | Sequence[str] = {},
     keep: str | Sequence[str] = (),
     recode: Mapping[str, str | Mapping[str | float, str | float]] | str | Sequence[str] = {},
+    buttons: int | str | Iterable[int] = (),
+    missing: str | float | Sequence[str | float] = (),
     no_header: bool = False,
     sheet: str | None = None,
     encoding: str | None = None,
     one_trial_per: str | Sequence[str] | None = None,
     rows_are_trials: bool = False,
     allow_missing: bool = False,
+    keep_everyone: bool = False,
     exclude: Literal["none", "published", "auto"] = "none",
     by: None = None,
     task: str | Path | Task | Sequence[str | Path | Task] = (),
@@ -670,12 +697,15 @@ def mle(
         set: One value for all trials, as in duration_ms=150.
         keep: Use only the rows that pass a test, such as block=main or 'numerosity<=15'.
         recode: Translate a column's values, as in 'chose=z:1,m:2'.
+        buttons: The labels of the buttons, where their positions from 0 were recorded.
+        missing: The values that mean no answer; `none` says that all values are real.
         no_header: The files have no header, so their columns are called 1, 2, and so on.
         sheet: The sheet of a workbook that holds the trials, or `all`.
         encoding: The text encoding of the files, such as cp1251, if names look wrong.
         one_trial_per: Rows that agree in these columns are one trial.
         rows_are_trials: Every row is a trial, even where rows seem to repeat one.
         allow_missing: Go on although over 5% of trials have no response.
+        keep_everyone: Keep participants whose estimates ignore the displays.
         exclude: Apply the paper's exclusions and winsorizing; `auto` does so only for the authors' own files.
         by: Make a separate analysis for each value of this column.
         task: A file that defines a task of your own.
@@ -700,12 +730,15 @@ def mle(
     set: Mapping[str, str | float] | str | Sequence[str] = {},
     keep: str | Sequence[str] = (),
     recode: Mapping[str, str | Mapping[str | float, str | float]] | str | Sequence[str] = {},
+    buttons: int | str | Iterable[int] = (),
+    missing: str | float | Sequence[str | float] = (),
     no_header: bool = False,
     sheet: str | None = None,
     encoding: str | None = None,
     one_trial_per: str | Sequence[str] | None = None,
     rows_are_trials: bool = False,
     allow_missing: bool = False,
+    keep_everyone: bool = False,
     exclude: Literal["none", "published", "auto"] = "none",
     by: str,
     task: str | Path | Task | Sequence[str | Path | Task] = (),
@@ -731,12 +764,15 @@ def mle(
         set: One value for all trials, as in duration_ms=150.
         keep: Use only the rows that pass a test, such as block=main or 'numerosity<=15'.
         recode: Translate a column's values, as in 'chose=z:1,m:2'.
+        buttons: The labels of the buttons, where their positions from 0 were recorded.
+        missing: The values that mean no answer; `none` says that all values are real.
         no_header: The files have no header, so their columns are called 1, 2, and so on.
         sheet: The sheet of a workbook that holds the trials, or `all`.
         encoding: The text encoding of the files, such as cp1251, if names look wrong.
         one_trial_per: Rows that agree in these columns are one trial.
         rows_are_trials: Every row is a trial, even where rows seem to repeat one.
         allow_missing: Go on although over 5% of trials have no response.
+        keep_everyone: Keep participants whose estimates ignore the displays.
         exclude: Apply the paper's exclusions and winsorizing; `auto` does so only for the authors' own files.
         by: Make a separate analysis for each value of this column.
         task: A file that defines a task of your own.
@@ -750,12 +786,15 @@ def reproduce(
     set: Mapping[str, str | float] | str | Sequence[str] = {},
     keep: str | Sequence[str] = (),
     recode: Mapping[str, str | Mapping[str | float, str | float]] | str | Sequence[str] = {},
+    buttons: int | str | Iterable[int] = (),
+    missing: str | float | Sequence[str | float] = (),
     no_header: bool = False,
     sheet: str | None = None,
     encoding: str | None = None,
     one_trial_per: str | Sequence[str] | None = None,
     rows_are_trials: bool = False,
     allow_missing: bool = False,
+    keep_everyone: bool = False,
     exclude: Literal["none", "published", "auto"] = "auto",
     by: str | None = None,
 ) -> DataFrame:
@@ -769,12 +808,15 @@ def reproduce(
         set: One value for all trials, as in duration_ms=150.
         keep: Use only the rows that pass a test, such as block=main or 'numerosity<=15'.
         recode: Translate a column's values, as in 'chose=z:1,m:2'.
+        buttons: The labels of the buttons, where their positions from 0 were recorded.
+        missing: The values that mean no answer; `none` says that all values are real.
         no_header: The files have no header, so their columns are called 1, 2, and so on.
         sheet: The sheet of a workbook that holds the trials, or `all`.
         encoding: The text encoding of the files, such as cp1251, if names look wrong.
         one_trial_per: Rows that agree in these columns are one trial.
         rows_are_trials: Every row is a trial, even where rows seem to repeat one.
         allow_missing: Go on although over 5% of trials have no response.
+        keep_everyone: Keep participants whose estimates ignore the displays.
         exclude: Apply the paper's exclusions and winsorizing; `auto` does so only for the authors' own files.
         by: Make a separate analysis for each value of this column.
     """
@@ -881,12 +923,15 @@ def clm(
     set: Mapping[str, str | float] | str | Sequence[str] = {},
     keep: str | Sequence[str] = (),
     recode: Mapping[str, str | Mapping[str | float, str | float]] | str | Sequence[str] = {},
+    buttons: int | str | Iterable[int] = (),
+    missing: str | float | Sequence[str | float] = (),
     no_header: bool = False,
     sheet: str | None = None,
     encoding: str | None = None,
     one_trial_per: str | Sequence[str] | None = None,
     rows_are_trials: bool = False,
     allow_missing: bool = False,
+    keep_everyone: bool = False,
     exclude: Literal["none", "published", "auto"] = "none",
     by: None = None,
 ) -> ClmResult:
@@ -905,12 +950,15 @@ def clm(
         set: One value for all trials, as in duration_ms=150.
         keep: Use only the rows that pass a test, such as block=main or 'numerosity<=15'.
         recode: Translate a column's values, as in 'chose=z:1,m:2'.
+        buttons: The labels of the buttons, where their positions from 0 were recorded.
+        missing: The values that mean no answer; `none` says that all values are real.
         no_header: The files have no header, so their columns are called 1, 2, and so on.
         sheet: The sheet of a workbook that holds the trials, or `all`.
         encoding: The text encoding of the files, such as cp1251, if names look wrong.
         one_trial_per: Rows that agree in these columns are one trial.
         rows_are_trials: Every row is a trial, even where rows seem to repeat one.
         allow_missing: Go on although over 5% of trials have no response.
+        keep_everyone: Keep participants whose estimates ignore the displays.
         exclude: Apply the paper's exclusions and winsorizing; `auto` does so only for the authors' own files.
         by: Make a separate analysis for each value of this column.
     """
@@ -929,12 +977,15 @@ def clm(
     set: Mapping[str, str | float] | str | Sequence[str] = {},
     keep: str | Sequence[str] = (),
     recode: Mapping[str, str | Mapping[str | float, str | float]] | str | Sequence[str] = {},
+    buttons: int | str | Iterable[int] = (),
+    missing: str | float | Sequence[str | float] = (),
     no_header: bool = False,
     sheet: str | None = None,
     encoding: str | None = None,
     one_trial_per: str | Sequence[str] | None = None,
     rows_are_trials: bool = False,
     allow_missing: bool = False,
+    keep_everyone: bool = False,
     exclude: Literal["none", "published", "auto"] = "none",
     by: str,
 ) -> dict[str, ClmResult]:
@@ -953,12 +1004,15 @@ def clm(
         set: One value for all trials, as in duration_ms=150.
         keep: Use only the rows that pass a test, such as block=main or 'numerosity<=15'.
         recode: Translate a column's values, as in 'chose=z:1,m:2'.
+        buttons: The labels of the buttons, where their positions from 0 were recorded.
+        missing: The values that mean no answer; `none` says that all values are real.
         no_header: The files have no header, so their columns are called 1, 2, and so on.
         sheet: The sheet of a workbook that holds the trials, or `all`.
         encoding: The text encoding of the files, such as cp1251, if names look wrong.
         one_trial_per: Rows that agree in these columns are one trial.
         rows_are_trials: Every row is a trial, even where rows seem to repeat one.
         allow_missing: Go on although over 5% of trials have no response.
+        keep_everyone: Keep participants whose estimates ignore the displays.
         exclude: Apply the paper's exclusions and winsorizing; `auto` does so only for the authors' own files.
         by: Make a separate analysis for each value of this column.
     """

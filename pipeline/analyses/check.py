@@ -65,6 +65,7 @@ def _describe(reading: Reading) -> Iterator[str]:
         own = trials.of_task(task.name).table
         size = f"{counted(own['count'].sum(), 'trial')} of {counted(own['participant'].nunique(), 'participant')}"
         yield from _section(f"Task: {task.name}, {size}", _ranges(own, task))
+    yield from _section("Cautions", (caution["text"] for caution in trials.cautions))
     yield from _section("Notes", iter(trials.notes))
     yield from _section("Left out", _rows(trials.left_out.dropna(subset="row")))
     yield from _section("Changed", _rows(trials.changed))

@@ -19,6 +19,7 @@ def check_command(data: tuple[str, ...], tidy: bool, **options: Any) -> None:
     DATA are files or folders: CSV, TSV, xlsx, xls, Parquet or jsPsych JSON.
     """
     from ..analyses.check import check
+    from ..support.caution import say_cautions
     from ..support.messages import say
 
     result = check(data, **options)
@@ -27,4 +28,5 @@ def check_command(data: tuple[str, ...], tidy: bool, **options: Any) -> None:
         return
     for note in result.trials.notes:
         say(note)
+    say_cautions(result.trials.cautions)
     print_table(result.tidy, simulated=result.trials.simulated)

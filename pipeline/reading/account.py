@@ -9,6 +9,7 @@ import pandas as pd
 from ..support.errors import InputError
 from ..support.wording import counted, quoted, some
 from .columns import Plan
+from .statements import Statements
 
 # Tables are indexed by place: one integer that holds the file's number and the row's.
 _ROWS_IN_A_FILE = 2**32
@@ -31,8 +32,12 @@ class Account:
         self.plans: list[Plan] = []
         self.cells = pd.DataFrame()
         """The text of every row that may be a trial, by role."""
+        self.aside: list[pd.DataFrame] = []
+        """For each file, the further columns by which the reading is judged."""
+        self.recoded: set[str] = set()
+        self.statements = Statements()
         self._notes: dict[str, list[str]] = {}
-        self.preparation: list[str] = []
+        self._why_missing: dict[str, list[np.ndarray]] = defaultdict(list)
         self._left_out: dict[str, list[np.ndarray]] = defaultdict(list)
         self._counted_out: dict[str, Counter[int]] = defaultdict(Counter)
         self._changed: list[pd.Series] = []
@@ -64,11 +69,21 @@ class Account:
         """Add a note; the same message about several files is given once."""
         self._notes.setdefault(message, []).extend(about)
 
-    def prepare(self, sentence: str, also_note: bool = False) -> None:
-        """Add a sentence for the methods paragraph."""
-        self.preparation.append(sentence)
-        if also_note:
-            self.note(sentence)
+    def prepare(self, sentence: str) -> None:
+        """Add a note that is also a sentence for the methods paragraph."""
+        self.statements.prepare(sentence)
+        self.note(sentence)
+
+    def explain_missing(self, rows: pd.Index | np.ndarray, reason: str) -> None:
+        """Record why the answers of these rows were made blank."""
+        if len(rows):
+            self._why_missing[reason].append(np.asarray(rows))
+
+    def why_missing(self, rows: pd.Index) -> pd.Series:
+        reasons = pd.Series("the response is blank or 0", rows)
+        for reason, parts in self._why_missing.items():
+            reasons[rows.isin(np.concatenate(parts))] = reason
+        return reasons
 
     def leave_out(self, rows: pd.Index | np.ndarray, reason: str) -> None:
         if len(rows):

@@ -9,12 +9,13 @@ from numerosity.models.tasks.task import Task, TaskColumn
 
 from ..registry.tasks import known_tasks, likeliest_tasks
 from ..support.errors import InputError
-from ..support.wording import counted
+from ..support.wording import counted, option
 from .account import Account, file_numbers
-from .cells import each, is_blank, truth
+from .cells import UNREADABLE, each, is_blank, number, truth
 from .durations import seconds
 from .names import tasks_by_spelling
 from .recoding import refuse_other_codes
+from .statements import trials_were
 from .values import cells_of, numbers, read, whole_numbers, words
 
 _MOST_MISSING = 0.05
@@ -70,6 +71,8 @@ def _read_column(rows: pd.DataFrame, column: TaskColumn, task: Task, account: Ac
         remedy = f"If these are not {task.name} trials, give --set task={next(iter(known_tasks()))}."
         account.refuse(~found.isin(column.levels), name, f"is neither {' nor '.join(column.levels)}. {remedy}")
         return found
+    if is_answer and column.holds != "code":
+        _refuse_unreadable_answers(cells_of(rows, name), column, account)
     if column.holds == "count":
         found = whole_numbers(rows, name, account, least=0 if is_answer else 1)
         found = found.where(found > 0)
@@ -85,9 +88,31 @@ def _read_column(rows: pd.DataFrame, column: TaskColumn, task: Task, account: Ac
     return found
 
 
+def _refuse_unreadable_answers(cells: pd.Series, column: TaskColumn, account: Account) -> None:
+    if column.holds == "count":
+        values = read(cells, number)
+        wrong, problem = (values < 0) | (values == UNREADABLE), "is not a number of items"
+    else:
+        values = read(cells, truth)
+        wrong, problem = values.notna() & ~values.isin([0, 1]), "is not 1, 0, true or false"
+    if wrong.any():
+        account.refuse(
+            wrong,
+            column.name,
+            f"{problem}. If it means no answer, give {option('--missing', cells[wrong].iloc[0])}. Otherwise correct "
+            "it, translate it with --recode, leave such rows out with --keep, or give another "
+            f"--column {column.name}=NAME.",
+        )
+
+
 def drop_unanswered(trials: pd.DataFrame, account: Account) -> pd.DataFrame:
     missing = trials[answer_roles()].isna().all(axis="columns")
-    account.leave_out(trials.index[missing], "the response is blank or 0")
+    reasons = account.why_missing(trials.index[missing])
+    for reason in reasons.unique():
+        account.leave_out(reasons.index[reasons == reason], reason)
+    account.statements.prepare_rows(
+        trials[missing], lambda rows: f"{trials_were(rows)} left out for lack of an answer."
+    )
     return trials[~missing]
 
 
@@ -98,11 +123,12 @@ def refuse_many_missing(trials: pd.DataFrame, answered: pd.DataFrame, account: A
         plan = account.plan_at(place)
         roles = [column.name for column in reversed(known_tasks()[trials.at[place, "task"]].answer_columns)]
         column = plan.describe(next(role for role in roles if role in plan.origins))
+        reason = account.why_missing(pd.Index([place]))[place]
         raise InputError(
-            f"{missing:,.0f} of {counted(total, 'trial')} ({missing / total:.1%}) have a blank or 0 response, which "
-            f"is more than {_MOST_MISSING:.0%}; the first is {account.where(place)}, {column}. Leaving so many out "
-            "can bias a fit; to do so anyway, give --allow-missing. If these rows are not trials, use --keep; if a "
-            "trial's stimulus and answer are on different rows, use --one-trial-per."
+            f"{missing:,.0f} of {counted(total, 'trial')} ({missing / total:.1%}) have no answer, which "
+            f"is more than {_MOST_MISSING:.0%}; the first is {account.where(place)}, {column}, where {reason}. "
+            "Leaving so many out can bias a fit; to do so anyway, give --allow-missing. If these rows are not trials, "
+            "use --keep; if a trial's stimulus and answer are on different rows, use --one-trial-per."
         )
 
 

@@ -19,6 +19,7 @@ _TRUTHS = {
     **dict.fromkeys(["true", "t", "yes", "y", "correct", "wahr", "vrai", "verdadero", "vero", "waar"], 1.0),
     **dict.fromkeys(["false", "f", "no", "n", "incorrect", "wrong", "falsch", "faux", "falso", "onwaar"], 0.0),
 }
+_NO_ANSWER = re.compile(r"timed?[ _-]?out|no[ _-]?(response|resp|answer|key)|too[ _-]?(slow|late)|miss(ed|ing)")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?")
 _KEYPAD = re.compile(r"(num|numpad|kp|digit)_?(?=\d$)")
 # PsychoPy's list of one key, ['5'], and jsPsych's form with one field, {"Q0":"5"}.
@@ -58,6 +59,10 @@ def plain(cell: str) -> str:
 
 def is_blank(cell: str) -> bool:
     return plain(cell) in _BLANKS
+
+
+def says_no_answer(cell: str) -> bool:
+    return bool(_NO_ANSWER.fullmatch(plain(cell)))
 
 
 def number(cell: str) -> float:

@@ -3,18 +3,25 @@
 import math
 from collections import defaultdict
 
+import numpy as np
+
 from ..registry.tasks import known_tasks
 from ..support.errors import InputError
 from ..support.wording import option, some
-from .cells import number, plain
+from .cells import each, is_blank, number, plain, text, texts
 from .cues import DERIVED_FROM, twin
 from .keeping import Keep
 from .names import (
     DURATIONS,
+    EACH_FILE,
     extra_role,
+    is_placeholder,
     is_trial_number,
     key,
     known_roles,
+    may_be_exposure,
+    may_tell_people_apart,
+    names_participants,
     nearest,
     roles_of,
     tasks_by_spelling,
@@ -33,10 +40,10 @@ _KNOWN_ONLY_WHEN_TIDY = ("task", "duration_s", "duration_ms")
 class Plan:
     """How one sheet is to be read."""
 
-    def __init__(self, sheet: Sheet, request: Request) -> None:
-        self.name, self.titles = sheet.name, sheet.titles
+    def __init__(self, sheet: Sheet, request: Request, first_rows: np.ndarray) -> None:
+        self.name, self.owner, self.titles = sheet.name, sheet.owner, sheet.titles
         self.layout = recognise(sheet.titles)
-        self._request = request
+        self._request, self._owner_column = request, sheet.owner_column
         self._set_task = tasks_by_spelling().get(plain(request.constants.get("task", "")))
         self._positions = defaultdict(list)
         for position, title in enumerate(sheet.titles):
@@ -44,15 +51,34 @@ class Plan:
         self.named = self._named_columns()
         self.origins: dict[str, Origin] = {}
         self._assign_roles()
-        self.named_by_file = "participant" not in self.origins
-        self.origins.setdefault("participant", sheet.owner)
         self._require_roles()
+        self.named_by_file = self.participant_is_inferred = False
+        self.may_pool = "participant" not in self.named | request.constants and not self.layout
+        self._assign_participant(sheet, first_rows)
         self._assign_extras()
         self.keep, self.keep_when_tidy = self._tests()
         self.trial = self._trial_columns()
-        unused = sorted(set(range(len(self.titles))) - {*self.origins.values(), *self.trial})
+        unused = sorted(set(range(len(self.titles))) - {*self.origins.values(), *self.trial, sheet.owner_column})
         self.unused = [position for position in unused if self.titles[position]]
-        self.trial_numbers = [position for position in self.unused if is_trial_number(self.titles[position])]
+        is_open = not (self.trial or request.options.rows_are_trials)
+        self.trial_numbers = [at for at in self.unused if is_open and is_trial_number(self.titles[at])]
+        self.rival_exposures = [
+            at for at in self.unused if "duration" in self.origins and may_be_exposure(self.titles[at])
+        ]
+
+    @property
+    def may_be_people(self) -> list[int]:
+        """The columns that could show the trials of one participant to be those of several."""
+        free = [*self.unused, *(at for at in self.trial if isinstance(at, int) and at not in self.origins.values())]
+        could = may_tell_people_apart if self.named_by_file or self._has_empty_labels else names_participants
+        return [at for at in free if self.may_pool and could(self.titles[at])]
+
+    def name_by_file(self) -> None:
+        self.named_by_file, self.participant_is_inferred, self.origins["participant"] = True, False, self.owner
+
+    def title_of(self, role: str) -> str:
+        origin = self.origins.get(role)
+        return self.titles[origin] if isinstance(origin, int) else role
 
     def find(self, name: str) -> int | None:
         positions = self._positions.get(key(name), [])
@@ -67,6 +93,8 @@ class Plan:
 
     def describe(self, role: str) -> str:
         origin = self.origins.get(role)
+        if origin is not None and origin == self._owner_column:
+            return "the file's lists of trials, one for each person"
         if isinstance(origin, int):
             return f"column {self.titles[origin]}"
         if isinstance(origin, Derived):
@@ -86,7 +114,9 @@ class Plan:
                 "give the columns by position, as in --no-header --column numerosity=1 --column response=2."
             )
         free = [title for position, title in enumerate(self.titles) if position not in self.origins.values()]
-        likely = [*usual_names(role, free), *nearest(role, (t for t in free if key(t) not in known_roles())), "NAME"][0]
+        counts = [self.title_of("count")] if role == "response" and "count" in self.origins else []
+        similar = nearest(role, (title for title in free if key(title) not in known_roles()))
+        likely = [*usual_names(role, free), *counts, *similar, "NAME"][0]
         return InputError(
             f"{self.name} has no column {role}. Say which holds it, as in {option('--column', f'{role}={likely}')}."
             f"{more} Its columns are: {some(filled, 40)}."
@@ -126,6 +156,30 @@ class Plan:
             if seconds in found_by_name or milliseconds in found_by_name:
                 found_by_name.pop(unitless, None)
         self.origins |= {role: position for role, position in found_by_name.items() if position is not None}
+
+    def _assign_participant(self, sheet: Sheet, first_rows: np.ndarray) -> None:
+        """Without a column of our name: the usual column that tells most people apart, or else the file."""
+        given, shown = self.origins.get("participant"), self.origins["numerosity"]
+        if isinstance(shown, int):
+            first_rows = first_rows[~each(texts(first_rows[:, shown]), is_blank, bool)]
+        self._has_empty_labels = isinstance(given, int) and not any(map(text, first_rows[:, given]))
+        if given == EACH_FILE:
+            self.name_by_file()
+        if given is not None and not (self._has_empty_labels and self.may_pool):
+            return
+        people = {}
+        for at, title in enumerate(self.titles):
+            if names_participants(title) and at not in self.origins.values():
+                labels = texts(first_rows[:, at])
+                if len(labels) and each(labels, is_blank, bool).mean() < 0.5:
+                    people[at] = len(set(labels))
+        is_labelled = any(not is_placeholder(text(first_rows[0, at])) or people[at] > 1 for at in people)
+        if sheet.owner_column is not None and not is_labelled:
+            people = {sheet.owner_column: 1}
+        if people:
+            self.origins["participant"], self.participant_is_inferred = max(people, key=people.__getitem__), True
+        elif given is None:
+            self.name_by_file()
 
     def _is_open(self, role: str) -> bool:
         same = next((names for names in DURATIONS.values() if role in names), (role,))

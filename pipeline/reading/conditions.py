@@ -51,17 +51,10 @@ class UnusedColumns:
 
     def warn(self, account: Account, trials: int, timed: bool) -> None:
         """Notes are saved with results, so they name columns but never quote them: a value may identify someone."""
-        varying = [self._titles[name] for name, levels in self._levels.items() if len(levels) > 1]
-        if any(plan.named_by_file for plan in account.plans):
-            for title in usual_names("participant", varying)[:1]:
-                account.note(
-                    f"Warning: each file is taken as one participant, although the column {title} varies. "
-                    f"If it tells people apart, give {option('--column', f'participant={title}')}."
-                )
         conditions = self.conditions(account, trials)
         for title in [] if timed else usual_names("duration", conditions)[:1]:
-            account.note(
-                f"Warning: no exposure is read, but the column {title} may hold it. If so, give "
+            account.statements.caution(
+                f"No exposure is read, but the column {title} may hold it. If so, give "
                 f"{option('--column', f'duration_ms={title}')} (or duration_s)."
             )
         if conditions:
@@ -69,13 +62,6 @@ class UnusedColumns:
             account.note(
                 f"Unused columns that look like conditions, and are pooled: {listed}. "
                 "Select trials with --keep, or separate them with --by."
-            )
-        if any("button-response" in value for value in self.levels("trial_type")) and any(
-            plan.describe("response") == "column response" for plan in account.plans
-        ):
-            account.note(
-                "Warning: jsPsych records a button's position, from 0, and not its label. Unless the buttons were "
-                "labelled 0, 1, 2, ..., give --column response=NAME for a column that holds the number chosen."
             )
         if overruled := [self._titles[name] for name in self._levels if name in known_roles()]:
             account.note(f"Not used, as an option or another column takes their place: {some(overruled)}.")

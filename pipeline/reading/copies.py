@@ -29,8 +29,8 @@ def warn_of_doubles(trials: pd.DataFrame, account: Account) -> None:
     people = trials["participant"]
     equal = _equal_groups(trials.drop(columns="participant"), people.to_numpy(), _FEWEST_ROWS_OF_A_COPY)
     if equal:
-        account.note(
-            "Warning: these participants have the same trials and answers in the same order, and may be copies "
+        account.statements.caution(
+            "These participants have the same trials and answers in the same order, and may be copies "
             "(leave one out with --keep 'participant!=NAME')",
             *(" = ".join(group) for group in equal),
         )
@@ -38,7 +38,7 @@ def warn_of_doubles(trials: pd.DataFrame, account: Account) -> None:
     for name in people.unique():
         spellings[re.sub(r"(?<!\d)0+(?=\d)|\.0$|\s", "", plain(name))].append(name)
     if alike := [" and ".join(map(repr, names)) for names in spellings.values() if len(names) > 1]:
-        account.note("Warning: these labels look alike, but are taken as different participants", *alike)
+        account.statements.caution("These labels look alike, but are taken as different participants", *alike)
     files = pd.Series(file_numbers(trials), trials.index).groupby(people, sort=False).nunique()
     if (files > 1).any():
         account.note(f"Trials from several files are joined under one participant: {some(files.index[files > 1])}.")

@@ -1,6 +1,7 @@
 """The further columns that an analysis asks for."""
 
 import math
+import re
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,10 @@ from .cells import NOT_AVAILABLE, number, plain
 from .names import extra_role
 from .request import Request
 from .trials import known_columns
-from .values import read
+from .values import TWO_READINGS, read
+
+_MAY_BE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_HAS_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,' \u2019]\d{3})+([.,]\d+)?")
 
 
 def add_extras(trials: pd.DataFrame, request: Request, account: Account) -> pd.DataFrame:
@@ -45,7 +49,7 @@ def _derived(trials: pd.DataFrame, role: str, account: Account) -> list[pd.Serie
         account.refuse(
             ~(pd.to_numeric(values, errors="coerce") > 0), name, f"is not a number above 0, as {role} needs."
         )
-    account.prepare(f"The {role} of a display of n items was computed as log({cue}) + log({cue}/n).", also_note=True)
+    account.prepare(f"The {role} of a display of n items was computed as log({cue}) + log({cue}/n).")
     first = cues.derive(displays[0], trials["numerosity"])
     if trials["numerosity_2"].isna().all():
         return [first]
@@ -60,14 +64,44 @@ def _interpret(cells: dict[str, pd.Series], account: Account) -> list[pd.Series]
             role,
             "stands where the analysis needs a value. Fill it in, or leave such rows out with --keep.",
         )
+        _refuse_thousands(column, role, account)
     numbers = {role: read(column, number) for role, column in cells.items()}
     if all(np.isfinite(values).all() for values in numbers.values()):
         return list(numbers.values())
     for role, values in numbers.items():
         if any(math.isfinite(value) for value in values.unique()) and not np.isfinite(values).all():
             place = (~np.isfinite(values)).idxmax()
-            account.note(
-                f"Warning: {role} is taken as {counted(cells[role].nunique(), 'label')} and not as numbers, because "
+            account.statements.caution(
+                f"The column {role} is taken as {counted(cells[role].nunique(), 'label')} and not as numbers, because "
                 f"{account.where(place)} holds {cells[role][place]!r}."
             )
-    return [column.astype("str") for column in cells.values()]
+    spellings = _usual_spellings(pd.concat(cells.values()))
+    if changes := [f"{written!r} as {usual!r}" for written, usual in spellings.items() if written != usual]:
+        account.note(f"Levels of {next(iter(cells))} that differ only in letter case or spaces are one", *changes)
+    return [column.map(spellings).astype("str") for column in cells.values()]
+
+
+def folded(cell: str) -> float | str:
+    """What the spellings of one value have in common."""
+    return value if math.isfinite(value := number(cell)) else "".join(plain(cell).split())
+
+
+def _usual_spellings(cells: pd.Series) -> dict[str, str]:
+    commonest: dict[float | str, str] = {}
+    return {cell: commonest.setdefault(folded(cell), cell) for cell in cells.value_counts().index}
+
+
+def _refuse_thousands(cells: pd.Series, role: str, account: Account) -> None:
+    """1,200 is a decimal only if the column shows it, as by 0,85."""
+    distinct = {cell: plain(cell) for cell in cells.unique()}
+    grouped = {cell for cell, written in distinct.items() if _HAS_THOUSANDS.fullmatch(written)}
+    doubtful = {cell for cell in grouped if _MAY_BE_THOUSANDS.fullmatch(distinct[cell])}
+    others = [written for cell, written in distinct.items() if cell not in grouped and math.isfinite(number(cell))]
+    wrong = {cell for cell in grouped if not math.isfinite(number(cell))}
+    for mark in ",.":
+        own = {cell for cell in doubtful if mark in cell}
+        if own and not any(mark in written for written in others):
+            # A point is taken as decimal, unless whole numbers beside it are large, or are written without zeros.
+            is_odd = any(abs(number(each)) >= 100 for each in others) or (others and any(c.endswith("0") for c in own))
+            wrong |= own if mark == "," or is_odd else set()
+    account.refuse(cells.isin(wrong), role, TWO_READINGS)

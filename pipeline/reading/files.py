@@ -1,7 +1,9 @@
 """Which files are meant."""
 
+import os
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ..support.errors import InputError
@@ -53,3 +55,13 @@ def _refuse_repeats(files: list[Path]) -> None:
         if file.resolve() in seen:
             raise InputError(f"{file} is given twice, which would count its trials twice.")
         seen.add(file.resolve())
+
+
+def short_names(files: Sequence[Path]) -> dict[Path, str]:
+    """Each file's name, with only as much of its folder as tells it from the others: folders hold people's names."""
+    parts = {file: Path(os.path.abspath(file)).parts[1:] for file in files}
+    endings = Counter(own[start:] for own in parts.values() for start in range(len(own)))
+    return {
+        file: "/".join(next((own[-n:] for n in range(1, len(own)) if endings[own[-n:]] == 1), own))
+        for file, own in parts.items()
+    }

@@ -1,5 +1,6 @@
 """Opening data of any format."""
 
+import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -8,14 +9,16 @@ from pathlib import Path
 import pandas as pd
 
 from ..support.errors import InputError
+from .json_files import json_sheet
 from .options import ReadOptions
 from .sheets import Sheet, numbered_titles, rows_in_a_block, sheet_of_frame
-from .text_files import delimited_sheet, json_sheet, open_text
+from .text_files import delimited_sheet, open_text
 from .workbooks import workbook_sheets
 
 # Told by their first bytes, because experiment scripts often give plain text the suffix .xls.
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _PARQUET = b"PAR1"
+_JSON = re.compile(r'[\s\[]*\{\s*"')
 
 
 @contextmanager
@@ -36,7 +39,8 @@ def open_sheets(
             yield iter([sheet])
     else:
         with open_text(source, options.encoding) as content:
-            is_json = source.suffix.lower() in (".json", ".jsonl") or signature.startswith((b"[{", b'{"'))
+            is_json = source.suffix.lower() in (".json", ".jsonl") or _JSON.match(content.read(100))
+            content.seek(0)
             yield iter([json_sheet(source, content) if is_json else delimited_sheet(source, content, header_names)])
 
 

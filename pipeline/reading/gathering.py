@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -11,12 +13,14 @@ import pandas as pd
 from ..registry.tasks import known_tasks
 from ..support.errors import InputError
 from ..support.wording import quoted, some
-from . import repeats
+from . import buttons, repeats
 from .account import Account, places
 from .answers import answer_roles
+from .aside import Aside
 from .cells import each, is_blank, text, texts
 from .columns import Origin, Plan
 from .conditions import UnusedColumns
+from .files import short_names
 from .formats import open_sheets
 from .keeping import Keep
 from .limits import MOST_TRIALS, limit_participants, limit_trials
@@ -24,6 +28,7 @@ from .names import key, roles_of
 from .published_layouts import Derived
 from .request import Request
 from .sheets import Sheet
+from .timeouts import Timeouts
 
 _VALUES_TO_SHOW = 12
 
@@ -41,43 +46,57 @@ class Gatherer:
     def gather(self, sources: Sequence[Path | pd.DataFrame]) -> pd.DataFrame:
         parts = []
         expected = self._request.expected_names
+        names = short_names([source for source in sources if isinstance(source, Path)])
         for source in sources:
             with open_sheets(source, self._request.options, expected) as sheets:
                 for sheet in sheets:
-                    parts += self._read(sheet)
+                    # Names are stored with results, so they must not hold the whole path.
+                    name = sheet.name.replace(str(source), names[source], 1) if isinstance(source, Path) else sheet.name
+                    parts += self._read(replace(sheet, name=name))
         self._refuse_idle_options()
         if not parts:
             raise InputError(f"There are no trials under the header of {some(p.name for p in self._account.plans)}.")
-        names = dict.fromkeys(name for part in parts for name in part)
-        return pd.concat([part.assign(**{name: "" for name in names if name not in part}) for part in parts])
+        roles = dict.fromkeys(name for part in parts for name in part)
+        return pd.concat([part.assign(**{name: "" for name in roles if name not in part}) for part in parts])
 
     def _read(self, sheet: Sheet) -> list[pd.DataFrame]:
-        account, plan, file = self._account, Plan(sheet, self._request), len(self._account.plans)
+        first = list(islice(sheet.blocks, 1))
+        plan = Plan(sheet, self._request, first[0] if first else np.empty((0, len(sheet.titles)), object))
+        account, file = self._account, len(self._account.plans)
+        aside, keys, score = Aside(plan), repeats.key_columns(plan), plan.origins.get("correct")
+        timeouts = (
+            Timeouts(plan.titles, score) if isinstance(score, int) and not self._request.codes_are_values else None
+        )
         account.plans.append(plan)
         account.leave_out(places(file, sheet.title_rows), "above the header")
         if sheet.remark:
             account.note(sheet.remark, sheet.name)
         parts: list[pd.DataFrame] = []
         first_row, rows_kept, trials = sheet.first_row, 0, 0
-        for block in sheet.blocks:
-            part = self._select(plan, file, block, places(file, np.arange(first_row, first_row + len(block))))
+        for block in chain(first, sheet.blocks):
+            index = places(file, np.arange(first_row, first_row + len(block)))
+            part = self._select(plan, file, block, index, timeouts)
             first_row, rows_kept = first_row + len(block), rows_kept + len(part)
-            parts.append(repeats.drop_copies(part) if plan.trial else part)
+            parts.append(repeats.drop_copies(part, keys) if plan.trial else part)
+            aside.add(block, parts[-1].index.to_numpy(), index[0])
             trials += _count_trials(parts[-1])
             if plan.trial and self._trials + trials > MOST_TRIALS:  # A trial's rows may lie in several blocks.
-                parts = [repeats.merge_rows_of_trials(pd.concat(parts), account)]
+                parts = [repeats.merge_rows_of_trials(pd.concat(parts), keys, account)]
                 trials = _count_trials(parts[0])
             limit_trials(
                 self._trials + trials, "Select some with --keep, or merge a trial's rows with --one-trial-per."
             )
         if plan.trial and parts:
-            parts = [repeats.merge_rows_of_trials(pd.concat(parts), account)]
+            parts = [repeats.merge_rows_of_trials(pd.concat(parts), keys, account)]
             account.count_out(file, rows_kept - len(parts[0]), "further rows of a trial that is already counted")
             trials = _count_trials(parts[0])
         self._trials += trials
+        account.aside.append(aside.table())
         return self._name_owner(plan, sheet.owner, parts)
 
-    def _select(self, plan: Plan, file: int, block: np.ndarray, index: np.ndarray) -> pd.DataFrame:
+    def _select(
+        self, plan: Plan, file: int, block: np.ndarray, index: np.ndarray, timeouts: Timeouts | None
+    ) -> pd.DataFrame:
         @cache
         def column(origin: Origin) -> np.ndarray:
             if isinstance(origin, Derived):
@@ -91,10 +110,15 @@ class Gatherer:
         self._unused.watch(plan, block, kept & ~no_stimulus)
         self._participants.update(pd.unique(column(plan.origins["participant"])[kept & ~no_stimulus]))
         limit_participants(len(self._participants - {""}))
-        wanted = plan.origins | {f"{repeats.TRIAL_KEY}{n}": origin for n, origin in enumerate(plan.trial)}
-        if not plan.trial and not self._request.options.rows_are_trials:
-            wanted |= {repeats.TRIAL_NUMBER + plan.titles[position]: position for position in plan.trial_numbers}
-        selected = pd.DataFrame({name: column(at)[kept] for name, at in wanted.items()}, index[kept], dtype=object)
+        wanted = plan.origins | dict(zip(repeats.key_columns(plan), plan.trial, strict=True))
+        cells = {name: column(at)[kept] for name, at in wanted.items()}
+        if (positions := buttons.mark_positions(plan, column)) is not None:
+            cells[buttons.BY_POSITION] = positions[kept]
+        if timeouts:
+            timed_out = timeouts.among(cells["correct"], lambda at: column(at)[kept])
+            cells["correct"][timed_out] = ""
+            self._account.explain_missing(index[kept][timed_out], "no key was pressed, though it is scored as an error")
+        selected = pd.DataFrame(cells, index[kept], dtype=object)
         column.cache_clear()
         return selected
 
@@ -125,6 +149,7 @@ class Gatherer:
         self._account.count_out(file, (~passes).sum(), f"not selected by {test}")
         if not passes.all():
             self._failed.add(test)
+            self._account.statements.prepare(test.sentence)
         if passes.any():
             self._passed.add(test)
         elif len(self._rejected[test]) <= _VALUES_TO_SHOW:
@@ -134,9 +159,11 @@ class Gatherer:
     def _name_owner(self, plan: Plan, owner: str, parts: list[pd.DataFrame]) -> list[pd.DataFrame]:
         """A file whose participant column was never filled in is named like one without the column."""
         if parts and not any((part["participant"] != "").any() for part in parts) and any(map(len, parts)):
-            plan.named_by_file, plan.origins["participant"] = True, owner
+            plan.name_by_file()
             parts = [part.assign(participant=owner) for part in parts]
             self._account.note("The participant column is empty, so the file's name is used", plan.name)
+        if plan.participant_is_inferred:
+            self._account.note(f"Participants are taken from {plan.describe('participant')}.")
         if plan.named_by_file and self._owners.setdefault(owner, plan.name) != plan.name:
             raise InputError(
                 f"{self._owners[owner]} and {plan.name} would both be participant {owner!r}, as they have the same "
@@ -151,12 +178,12 @@ class Gatherer:
             if len(without) == len(plans):
                 raise plans[0].lacks(role)
             for plan in (plan for plan in without if role in plan.origins):
-                message = f"Warning: {role} is taken from {plan.describe(role)}, as there is no column {names}, in"
-                self._account.note(message, plan.name)
+                message = f"The {role} is taken from {plan.describe(role)}, as there is no column {names}, in"
+                self._account.statements.caution(message, plan.name)
         self._refuse_answers_without_a_task()
         for test in self._request.keep:
             if test.relation == "!=" and test in self._passed - self._failed:
-                self._account.note(f"Warning: {test} leaves out nothing. Is the value spelled as in the file?")
+                self._account.statements.caution(f"{test} leaves out nothing. Is the value spelled as in the file?")
         for test, values in self._rejected.items():
             if test not in self._passed and values:
                 raise InputError(

@@ -10,6 +10,7 @@ from .account import Account
 from .cells import number
 from .conditions import UnusedColumns
 from .limits import MOST_CELLS, MOST_ITEMS
+from .statements import trials_were
 
 
 def refuse_impossible(
@@ -40,6 +41,10 @@ def refuse_impossible(
 
 def cap_responses(trials: pd.DataFrame, cells: int, account: Account) -> pd.DataFrame:
     above = trials[trials["response"] > cells]
+    account.statements.prepare_rows(
+        above,
+        lambda rows: f"{trials_were(rows, 'estimate')} above {cells}, the top of the grid, and counted as {cells}.",
+    )
     if len(above):
         account.change("response " + above["response"].map(as_written) + f" is above the grid, and counts as {cells}")
         account.note(
@@ -53,4 +58,4 @@ def warn_of_another_grid(cells: int, unused: UnusedColumns, account: Account) ->
     for column, power in {plan.layout.grid for plan in account.plans if plan.layout and plan.layout.grid}:
         for size in sorted({number(value) ** power for value in unused.levels(column)} - {cells}):
             if math.isfinite(size):
-                account.note(f"Warning: by {column} the grid had {size:g} cells, but --cells is {cells}.")
+                account.statements.caution(f"By {column} the grid had {size:g} cells, but --cells is {cells}.")

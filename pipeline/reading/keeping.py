@@ -13,6 +13,7 @@ from ..support.wording import option
 from .cells import UNREADABLE, each, meaning, number
 
 _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_IN_WORDS = {"=": "", "==": "", "!=": "not ", "<": "below ", "<=": "at most ", ">": "above ", ">=": "at least "}
 _TEST = re.compile(r"([^<>=!]+)(<=|>=|!=|==|=|<|>)(?![<>=])(.*)", re.DOTALL)
 
 
@@ -37,6 +38,11 @@ class Keep:
 
     def __str__(self) -> str:
         return option("--keep", f"{self.name}{self.relation}{self.value}")
+
+    @property
+    def sentence(self) -> str:
+        values = " or ".join(value.strip() or "blank" for value in self.value.split("|"))
+        return f"Only trials in which {self.name} was {_IN_WORDS[self.relation]}{values} were analysed."
 
     @property
     def orders(self) -> bool:

@@ -16,11 +16,33 @@ DURATIONS = {
     "duration_2_s": ("duration_2_s", "duration_2_ms", "duration_2"),
 }
 _USUAL_NAMES = {
-    "participant": r"(prolific_)?(participant|subject|subj|sub|ppt?|observer|person|worker|vp|[ps](?=_?id))"
-    r"_?(id|nr|no|num|number|code|name)?|id",
     "numerosity": r"n|n_?1|num|number|.*(numeros|set_?size|shown|dots|items|n_?value|(correct|true|target)_?n).*",
     "duration": r"(?!.*(resp|adjust))(.*(dur|expos).*|time|soa|(stim|pres|disp).*time)",
 }
+# In --set participant=, this stands for each file's name.
+EACH_FILE = "{file}"
+# As PsychoPy, jsPsych, Gorilla, OpenSesame, E-Prime, Inquisit, JATOS and the recruiting sites call them.
+_PARTICIPANTS = re.compile(
+    r"((url|exp|expinfo|info|script|sona|prolific|mturk|query)_)?"
+    r"((participant|subject|subj|sbj|sub|ppt|pp|observer|person|worker|vp)"
+    r"_?((public|private)_?id|id|nr|no|num|number|code|name|label)?|[ps]_?id)"
+    r"|(prolific|sona|mturk)_?id|(jatos_?)?(study_?result|worker)_?id"
+)
+# What experiment software records when nobody has typed a label.
+_PLACEHOLDER = re.compile(r"0|1|9{2,}|blinded|anon(ymous)?|test|default|unknown|\{\{.*")
+# What varies within one person's file, and so is no sign of several people.
+_WITHIN_A_PERSON = re.compile(
+    r"block|blk|bloc|cond|bedingung|sitzung|trial|stim|practi|train|phase|type|colou?r|image|img|pict|file|mask|cue|load"
+    r"|shape|size|dur|expos|time|date|resp|corr|key|congru|contrast|feedback|sender|screen|display|zone|procedure|task"
+    r"|(^|_)(run|day|part|half|round|list|set|rep|repeat|repetition|cycle|wave|visit|stage|level|order|hand|eye|side"
+    r"|pos|position|location|layout|format|modality|difficulty|noise|delay|soa|isi|iti|rt|acc|accuracy|error|area|hull"
+    r"|density|spacing|radius|ratio|confidence|rating|score|sample|running|this[a-z]*|started|stopped|framerate|[xy])"
+    r"s?_?(n|nr|no|num|number|id|index|\d+)?($|_)"
+)
+_RIVAL_EXPOSURE = re.compile(
+    r"(?!.*(resp|onset|offset|start|stop|stamp|mask|fix))"
+    r"(.*expos.*|.*(stim|pres|disp|dots|array|target|flash|show|view).*(dur|time|_ms|_s$).*|(soa|dur)(_m?s)?)"
+)
 _TRIAL_NUMBER = re.compile(r"(.*_)?(i_?trial|trials?_?(id|n|no|nr|num|number|index|idx|count|counter)?|this(trial)?n)")
 
 
@@ -47,8 +69,24 @@ def extra_role(name: str) -> str:
 def usual_names(role: str, titles: Iterable[str]) -> list[str]:
     """The columns whose names suggest that they hold `role`."""
     of_tasks = {name: column.usual_names for name, column in columns_of(known_tasks().values()).items()}
-    pattern = (_USUAL_NAMES | of_tasks)[role]
+    pattern = (_USUAL_NAMES | of_tasks).get(role)
     return [title for title in titles if pattern and re.fullmatch(pattern, key(title))]
+
+
+def names_participants(title: str) -> bool:
+    return bool(_PARTICIPANTS.fullmatch(key(title)))
+
+
+def is_placeholder(label: str) -> bool:
+    return bool(_PLACEHOLDER.fullmatch(label.casefold()))
+
+
+def may_tell_people_apart(title: str) -> bool:
+    return names_participants(title) or not _WITHIN_A_PERSON.search(key(title))
+
+
+def may_be_exposure(title: str) -> bool:
+    return bool(_RIVAL_EXPOSURE.fullmatch(key(title)))
 
 
 def nearest(name: str, titles: Iterable[str]) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
-from ..support.options import Given, Options, TextPairs, Texts, WholeNumbers, option
+from ..support.options import Given, Options, TextPairs, Texts, WholeNumbers, listed, option
 from .limits import DEFAULT_CELLS, MOST_CELLS
 
 
@@ -22,6 +22,13 @@ def _written_out(recodings: Any) -> Any:
     }
 
 
+def _each_code(given: Any) -> list[str]:
+    return [code.strip() for codes in listed(given) for code in str(codes).split(",") if code.strip()]
+
+
+_Codes = Annotated[
+    tuple[str, ...], BeforeValidator(_each_code), Given(str | float | Sequence[str | float], repeats=True)
+]
 _Recodings = Annotated[
     TextPairs,
     BeforeValidator(_written_out),
@@ -34,6 +41,8 @@ class ReadOptions(Options):
     set: TextPairs = option({}, "One value for all trials, as in duration_ms=150.", "NAME=VALUE")
     keep: Texts = option((), "Use only the rows that pass a test, such as block=main or 'numerosity<=15'.", "TEST")
     recode: _Recodings = option({}, "Translate a column's values, as in 'chose=z:1,m:2'.", "NAME=OLD:NEW,...")
+    buttons: WholeNumbers = option((), "The labels of the buttons, where their positions from 0 were recorded.", "1-20")
+    missing: _Codes = option((), "The values that mean no answer; `none` says that all values are real.", "999,-1")
     no_header: bool = option(False, "The files have no header, so their columns are called 1, 2, and so on.")
     sheet: str | None = option(None, "The sheet of a workbook that holds the trials, or `all`.", "NAME")
     encoding: str | None = option(None, "The text encoding of the files, such as cp1251, if names look wrong.", "NAME")
@@ -42,6 +51,7 @@ class ReadOptions(Options):
     )
     rows_are_trials: bool = option(False, "Every row is a trial, even where rows seem to repeat one.")
     allow_missing: bool = option(False, "Go on although over 5% of trials have no response.")
+    keep_everyone: bool = option(False, "Keep participants whose estimates ignore the displays.")
     exclude: Literal["none", "published", "auto"] = option(
         "none", "Apply the paper's exclusions and winsorizing; `auto` does so only for the authors' own files."
     )

@@ -6,6 +6,7 @@ import pandas as pd
 from ..support.errors import InputError
 from ..support.wording import as_written, counted
 from .account import Account
+from .statements import participants_were
 
 _RECRUITED = 110
 _ANALYSED = 100
@@ -43,12 +44,18 @@ def _without_the_worst(trials: pd.DataFrame, task: str, how_many: int, account: 
     ranked = mean_error.sort_values(ascending=False, kind="stable")
     worst = ranked.head(how_many)
     tied = how_many < len(ranked) and ranked.iloc[how_many] == worst.iloc[-1]
-    account.note(
-        f"Published exclusions: removed the {counted(len(worst), 'participant')} with the {_CRITERIA[task]}: "
-        + ", ".join(f"{name} ({value:.2f})" for name, value in worst.items())
-        + (". A tie for the last place went by the order of the labels." if tied else ".")
-    )
+    if tied:
+        account.note("Published exclusions: a tie for the last place went by the order of the labels.")
     excluded = trials["participant"].isin(worst.index)
+    account.statements.exclude(
+        trials[excluded],
+        lambda rows: (
+            f"{participants_were(rows)} left out for the {_CRITERIA[task]} "
+            f"({', '.join(f'{worst[name]:.2f}' for name in rows['participant'].unique())}), "
+            "following Cheyette, Wu & Piantadosi (2024)."
+        ),
+        "This is what --exclude asks for.",
+    )
     account.leave_out(trials.index[excluded], f"participant excluded for the {_CRITERIA[task]}")
     return trials[~excluded]
 
@@ -68,5 +75,12 @@ def _winsorized(trials: pd.DataFrame, account: Account) -> pd.DataFrame:
     account.note(
         f"Published winsorizing: moved {counted(trials['count'][moved].sum(), 'estimate')} to the edge of the "
         "central 95% of estimates of the same numerosity."
+    )
+    account.statements.prepare_rows(
+        trials.assign(count=trials["count"] * moved),
+        lambda rows: (
+            "Estimates were winsorized to the central 95% of those of the same numerosity, following Cheyette, Wu & "
+            f"Piantadosi (2024), which moved {counted(rows['count'].sum(), 'estimate')}."
+        ),
     )
     return trials.assign(response=after)

@@ -68,7 +68,9 @@ def refuse_other_codes(rows: pd.DataFrame, role: str, levels: tuple[str, ...], a
     pairs = {value: str(code) if code in codes else "" for code, value in enumerate(values, start=1)}
     remedy = f"Translate the values, as in {Recoding(role, pairs)}, if that is what they stand for."
     if len(values) > len(codes):
-        remedy += " Nothing after a colon means no answer."
+        remedy += (
+            f" Nothing after a colon means no answer, as does {option('--missing', ','.join(values[len(codes) :]))}."
+        )
     if len(values) > _MOST_VALUES_SUGGESTED:
         remedy = f"Name another column with --column {role}=NAME, or translate its values with --recode."
     allowed = " or ".join(f"{code} ({level})" for code, level in codes.items())
@@ -97,5 +99,6 @@ def _translate(recoding: Recoding, role: str, applies: np.ndarray, account: Acco
         merges = read(cells, lambda cell: meaning(cell) in targets, bool) & applies & ~listed
         account.refuse(merges, role, f"is not in {recoding}, which gives another answer that value too. List it.")
     account.cells[role] = cells.mask(listed, read(cells, lambda cell: new.get(spelling(cell), cell), object))
+    account.recoded.add(role)
     changes = ", ".join(f"{old or 'a blank'} as {value or 'missing'}" for old, value in recoding.pairs.items())
-    account.prepare(f"Values of {recoding.name} were recoded: {changes}.", also_note=True)
+    account.prepare(f"Values of {recoding.name} were recoded: {changes}.")

@@ -18,6 +18,9 @@ class Request:
         # The further columns of the tidy table, under the names asked for.
         self.extras = list(dict.fromkeys(name for name in [*covariates, self.by] if name))
         self.extra_roles = [key(name) for name in self.extras if key(name) not in known_columns()]
+        self.covariates = list(covariates)
+        self.missing = [code for code in options.missing if code.casefold() != "none"]
+        self.codes_are_values = len(self.missing) < len(options.missing)
         self.twins = {key(name): twin(key(name)) for name in covariates if key(name) not in known_columns()}
         self.columns = self._by_role(options.column, "--column")
         self.constants = self._by_role(options.set, "--set")

@@ -31,6 +31,8 @@ class Sheet:
     """The number of the first row under the header, as a spreadsheet shows it."""
     title_rows: list[int] = field(default_factory=list)
     remark: str | None = None
+    owner_column: int | None = None
+    """The column that says which of a file's lists of trials a row is from."""
 
 
 def rows_in_a_block(width: int) -> int:
@@ -60,11 +62,11 @@ def sheet_of_rows(name: str, owner: str, rows: Iterable[Row], expected: Collecti
         raise InputError(f"{name} is empty" + (f" in its first {HEAD_ROWS} rows." if len(head) == HEAD_ROWS else "."))
     if expected is None:
         width = max(map(len, head))
-        return Sheet(name, owner, numbered_titles(width), _blocks(name, chain(head, rows), width, 1))
+        return Sheet(name, owner, numbered_titles(width), blocks_of_rows(name, chain(head, rows), width, 1))
     header = _header_position(head, filled, expected)
     titles = [text(cell) for cell in head[header]]
     _refuse_trials_above(name, head[:header], titles, expected)
-    blocks = _blocks(name, chain(head[header + 1 :], rows), len(titles), header + 2)
+    blocks = blocks_of_rows(name, chain(head[header + 1 :], rows), len(titles), header + 2)
     return Sheet(name, owner, titles, blocks, header + 2, [above + 1 for above in range(header) if filled[above]])
 
 
@@ -85,7 +87,7 @@ def _refuse_trials_above(name: str, above: list[Row], titles: list[str], expecte
             )
 
 
-def _blocks(name: str, rows: Iterator[Row], width: int, first_row: int) -> Iterator[np.ndarray]:
+def blocks_of_rows(name: str, rows: Iterator[Row], width: int, first_row: int) -> Iterator[np.ndarray]:
     while block := list(islice(rows, rows_in_a_block(width))):
         if set(map(len, block)) != {width}:
             block = [_fitted(name, first_row + offset, row, width) for offset, row in enumerate(block)]

@@ -1,22 +1,19 @@
-"""CSV, TSV and JSON."""
+"""Text files: their encodings, and CSV and TSV."""
 
 import codecs
 import csv
 import io
-import json
-import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 import chardet
-import pandas as pd
 
 from ..support.errors import InputError
-from .sheets import HEAD_ROWS, Sheet, known_names, sheet_of_frame, sheet_of_rows
+from .sheets import HEAD_ROWS, Sheet, known_names, sheet_of_rows
 
 # One code page only: offered cp1251 too, chardet misread 31 of 135 Western files and 30 of 75 Cyrillic ones.
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
@@ -28,7 +25,6 @@ _HEAD_CHARACTERS = 2**18
 _SEPARATORS = "\t;,| "
 # jsPsych saves whole images and recordings in a cell.
 _LONGEST_CELL = 2**24
-_SPACE = re.compile(r"\s*")
 
 
 @contextmanager
@@ -101,34 +97,3 @@ def _rows(path: Path, file: TextIO, separator: str) -> Iterator[list[str]]:
             f"{path}, row {rows_read + 1}: a quotation mark is not closed, or text follows it ({error}). "
             "Remove it, or save the file again from a spreadsheet."
         ) from None
-
-
-def json_sheet(path: Path, file: TextIO) -> Sheet:
-    try:
-        records = [record for document in _documents(file.read()) for record in _records(document)]
-    except json.JSONDecodeError as error:
-        raise InputError(f"{path}, line {error.lineno}, character {error.colno}: not JSON ({error.msg}).") from None
-    except RecursionError:
-        raise InputError(f"{path} is nested too deeply to be a list of trials.") from None
-    if not records or not all(isinstance(record, dict) for record in records):
-        raise InputError(f'{path} is not a list of trials, such as [{{"numerosity": 5, "response": 4}}].')
-    return sheet_of_frame(str(path), path.stem, pd.DataFrame(records, dtype=object))
-
-
-def _documents(content: str) -> Iterator[Any]:
-    """JSON values one after another, as servers append each participant's to one file."""
-    decoder, position = json.JSONDecoder(parse_int=str), 0
-    while (space := _SPACE.match(content, position)) and space.end() < len(content):
-        document, position = decoder.raw_decode(content, space.end())
-        yield document
-
-
-def _records(document: Any) -> list[Any]:
-    """The trials of a document; in {"participant": ..., "trials": [...]} each gets the outer fields too."""
-    if isinstance(document, list):
-        return document
-    for name in ("trials", "data"):
-        if isinstance(document, dict) and isinstance(document.get(name), list):
-            shared = {field: value for field, value in document.items() if field != name}
-            return [shared | record if isinstance(record, dict) else record for record in document[name]]
-    return [document]

@@ -4,18 +4,18 @@ import numpy as np
 import pandas as pd
 
 from ..support.errors import InputError
-from ..support.wording import as_written, counted, some
-from . import answers, durations, values
+from ..support.wording import as_written, some
+from . import answers, buttons, durations, values
 from .account import Account, file_numbers
 from .cells import each, is_blank
-from .limits import limit_trials
+from .counts import trials_a_row
 from .names import key
+from .people import refuse_pooled_people
 from .repeats import refuse_repeated_rows
 from .request import Request
 from .trials import known_columns, tasks_in, tidy_columns
 
 _SUMMARY_LABELS = {"total", "totals", "grand total", "sum", "mean", "average"}
-_FEWEST_ROWS_OF_A_COUNTER = 8
 
 
 def tidy(request: Request, cells: int | None, account: Account) -> pd.DataFrame:
@@ -26,7 +26,8 @@ def tidy(request: Request, cells: int | None, account: Account) -> pd.DataFrame:
     exposure = durations.seconds(rows, "duration_s", account)
     rows = _apply_late_tests(rows, "duration_s", exposure, account)
     rows = _apply_late_tests(rows, "duration_ms", (exposure * 1000).round(3), account)
-    count = _counts(rows, request, account)
+    rows = buttons.label_positions(rows, request, account)
+    count = trials_a_row(rows, request, account)
     account.leave_out(rows.index[count == 0], "its count is 0")
     rows = rows[count > 0]
     task = task.loc[rows.index]
@@ -41,6 +42,7 @@ def tidy(request: Request, cells: int | None, account: Account) -> pd.DataFrame:
         **dict(answers.task_columns(rows, task, shown, cells, account).items()),
     }
     trials = pd.DataFrame({name: columns[name].reindex(rows.index) for name in known_columns()})
+    refuse_pooled_people(trials, account)
     answered = answers.drop_unanswered(trials, account)
     refuse_repeated_rows(answered, account)
     if not request.options.allow_missing:
@@ -76,6 +78,8 @@ def _apply_late_tests(rows: pd.DataFrame, name: str, known: pd.Series, account: 
         passes = test.passes(each(known.loc[rows.index], as_written, object))
         for file, dropped in enumerate(np.bincount(file_numbers(rows), ~passes)):
             account.count_out(file, int(dropped), f"not selected by {test}")
+        if not passes.all():
+            account.statements.prepare(test.sentence)
         rows = rows[passes]
     return rows
 
@@ -92,31 +96,3 @@ def _participants(rows: pd.DataFrame, account: Account) -> pd.Series:
         ~labels[summary].duplicated(keep=False), "participant", "looks like a row of totals. Remove the row."
     )
     return labels
-
-
-def _counts(rows: pd.DataFrame, request: Request, account: Account) -> pd.Series:
-    count = pd.Series(1.0, rows.index)
-    counting = rows[account.rows_with("count", rows)]
-    if counting.empty:
-        return count
-    given = values.whole_numbers(counting, "count", account, least=0)
-    account.refuse(
-        given.isna(),
-        "count",
-        "does not say how many trials the row stands for. If each row is one trial, give --set count=1.",
-    )
-    if "count" not in request.columns | request.constants and len(given) >= _FEWEST_ROWS_OF_A_COUNTER:
-        numbers_rows = (given.diff() == 1).mean() > 0.8
-        if numbers_rows or given.equals(values.numbers(counting, "numerosity", account)):
-            account.refuse(
-                given.head(1).notna(),
-                "count",
-                f"begins a column that {'numbers the rows' if numbers_rows else 'repeats the numerosity'}, but count "
-                "means how many identical trials a row stands for. If each row is one trial, give --set count=1; "
-                "otherwise confirm it with --column count=count.",
-            )
-    count[given.index] = given
-    limit_trials(count.sum(), "The column count says how many trials a row stands for; if it does not, --set count=1.")
-    if (given != 1).any():
-        account.note(f"By the column count, {counted(len(count), 'row')} stand for {counted(count.sum(), 'trial')}.")
-    return count

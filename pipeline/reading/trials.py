@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -15,6 +16,7 @@ from ..registry.tasks import columns_of, known_tasks, likeliest_tasks
 from ..support.caution import Caution
 from ..support.errors import InputError
 from ..support.wording import as_written
+from .statements import Told
 
 _TYPES = {str: "str", int: "int64", float: "float64"}
 
@@ -43,6 +45,8 @@ class Trials:
     simulated: bool = False
     sources: list[str] = field(default_factory=list)
     by: str | None = None
+    paths: list[Path] = field(default_factory=list, repr=False)  # never stored, as folders hold people's names
+    told_by_part: dict[str, Told] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(cls, table: pd.DataFrame, simulated: bool = False) -> Self:
@@ -59,6 +63,11 @@ class Trials:
             _complete(table, task)
         others = [name for name in table if name not in blanks]
         return cls(table[[*blanks, *others]], simulated=simulated)
+
+    @property
+    def remarks(self) -> list[str]:
+        """The cautions and then the notes, for a page that has one list of them."""
+        return [*(caution["text"] for caution in self.cautions), *self.notes]
 
     @property
     def tasks(self) -> list[str]:
@@ -97,10 +106,12 @@ class Trials:
         """The trials of each value of the `by` column, in the order in which the values first occur."""
         if self.by is None:
             raise InputError("These trials were read without --by, so there is nothing to split them on.")
-        return {
-            as_written(value): replace(self, table=part.reset_index(drop=True), by=None)
-            for value, part in self.table.groupby(self.by, sort=False, dropna=False)
-        }
+        parts = {}
+        for value, rows in self.table.groupby(self.by, sort=False, dropna=False):
+            cautions, preparation = self.told_by_part.get(as_written(value), (self.cautions, self.preparation))
+            table = rows.reset_index(drop=True)
+            parts[as_written(value)] = replace(self, table=table, cautions=cautions, preparation=preparation, by=None)
+        return parts
 
 
 def tasks_in(table: pd.DataFrame) -> list[Task]:

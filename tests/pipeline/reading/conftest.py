@@ -20,9 +20,16 @@ def write(tmp_path):
 def read(write):
     """Read data, or the content of a file."""
 
-    def read(data, cells=49, responses=None, covariates=(), **options):
+    def read(data, cells=49, responses=None, covariates=(), plain_terms=None, **options):
         data = write(data) if isinstance(data, str | bytes) else data
-        return read_trials(data, ReadOptions.of(**options), cells=cells, responses=responses, covariates=covariates)
+        return read_trials(
+            data,
+            ReadOptions.of(**options),
+            cells=cells,
+            responses=responses,
+            covariates=covariates,
+            plain_terms=plain_terms,
+        )
 
     return read
 
@@ -37,3 +44,14 @@ def refusal(read):
         return str(error.value)
 
     return refusal
+
+
+@pytest.fixture
+def cautions(read):
+    """The cautions of a reading, as one text."""
+    return lambda data, **options: " ".join(caution["text"] for caution in read(data, **options).cautions)
+
+
+@pytest.fixture
+def cases(tests_folder):
+    return tests_folder / "cases"

@@ -28,7 +28,9 @@ def test_the_worst_ten_of_110_are_removed_and_named(read):
         trials = read(table, exclude="published")
         assert removed(trials) == list(range(100, 110))
         assert len(trials.left_out) == 20
-        assert "p109 (0.55)" in " ".join(trials.notes)
+        assert trials.cautions[0]["code"] == "left_out"
+        assert "p108 and p109 were left out" in trials.preparation[0]
+        assert "0.55)" in trials.cautions[0]["text"]
 
 
 def test_with_two_tasks_five_go_for_estimation_and_then_five_more(read):

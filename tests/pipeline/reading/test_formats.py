@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from numerosity import check
 from numerosity.reading import text_files
+from numerosity.reading.options import ReadOptions
 from numerosity.reading.reader import read_trials
 from numerosity.reading.trials import Trials
 from numerosity.support.outputs import write_csv
@@ -157,10 +158,6 @@ def test_jspsych_export(read, write, save):
     assert trials.left_out["row"].tolist() == [1, 3]
 
 
-def test_jspsych_buttons_are_warned_of(read):
-    assert "button's position" in " ".join(read("trial_type,numerosity,response\nhtml-button-response,4,3\n").notes)
-
-
 @pytest.fixture
 def workbook(tmp_path):
     def workbook(**sheets):
@@ -220,7 +217,7 @@ def save_xlsx(table, path):
 
 
 WRITERS = {
-    "tidy.csv": lambda table, path: write_csv(check(table).tidy, path),
+    "tidy.csv": lambda table, path: write_csv(check(table, keep_everyone=True).tidy, path),
     "plain.csv": lambda table, path: table.to_csv(path, index=False),
     "german.csv": lambda table, path: table.to_csv(path, sep=";", decimal=",", encoding="utf-8-sig"),
     "unicode.tsv": lambda table, path: table.to_csv(path, sep="\t", index=False, encoding="utf-16"),
@@ -237,6 +234,6 @@ def test_trials_round_trip_through_each_format(name, records):
     table = pd.DataFrame(records)
     with tempfile.TemporaryDirectory() as folder:
         WRITERS[name](table, Path(folder, name))
-        trials = read_trials(Path(folder, name))
+        trials = read_trials(Path(folder, name), ReadOptions(keep_everyone=True))
     pd.testing.assert_frame_equal(trials.table, Trials.of(table).table)
     assert trials.digest == Trials.of(table).digest

@@ -71,6 +71,6 @@ def test_the_estimation_layouts_give_one_trial_for_many_rows(read, refusal, layo
     assert "--one-trial-per trial_id" in refusal(rows.rename(columns={"n_shown": "numerosity", "n_guess": "response"}))
 
 
-def test_another_grid_is_warned_of(read, layout):
-    assert "the grid had 49 cells, but --cells is 64" in " ".join(read(layout("estimation"), cells=64).notes)
-    assert "Warning" not in " ".join(read(layout("estimation")).notes)
+def test_another_grid_is_warned_of(cautions, layout):
+    assert "the grid had 49 cells, but --cells is 64" in cautions(layout("estimation"), cells=64)
+    assert not cautions(layout("estimation"))

@@ -51,8 +51,8 @@ def test_a_mistaken_option_is_explained(refusal, options, words):
     assert words in refusal(PEOPLE, **{"column": NAMED, **options})
 
 
-def test_an_exclusion_that_excludes_nothing_is_warned_of(read):
-    assert "leaves out nothing" in " ".join(read(PEOPLE, column=NAMED, keep=["said>3", "phase!=practise"]).notes)
+def test_an_exclusion_that_excludes_nothing_is_warned_of(cautions):
+    assert "leaves out nothing" in cautions(PEOPLE, column=NAMED, keep=["said>3", "phase!=practise"])
 
 
 def test_columns_that_could_both_be_meant_are_refused(refusal):
@@ -77,7 +77,7 @@ def test_a_folder_is_one_file_a_participant(read, write):
     ]
     notes = " ".join(trials.notes)
     assert "trials: .DS_Store, 7.psydat, LICENSE, README.txt, old/, ~$7.xlsx." in notes
-    assert "'007' and '7'" in notes
+    assert "'007' and '7'" in trials.cautions[0]["text"]
 
 
 def test_files_may_name_a_column_differently(read, refusal, write):
@@ -101,10 +101,10 @@ def test_nobody_is_merged_or_counted_twice(read, refusal, write):
     assert read(copies, rows_are_trials=True).n_trials == 4
 
 
-def test_participants_with_equal_trials_are_warned_of(read, write):
+def test_participants_with_equal_trials_are_warned_of(cautions, write):
     rows = ONE + "7,8\n" * 20
-    notes = read([write(rows, "a.csv"), write(rows + "3,3\n", "b.csv"), write(rows, "c.csv")]).notes
-    assert notes[0].endswith(": a = c.")
+    said = cautions([write(rows, "a.csv"), write(rows + "3,3\n", "b.csv"), write(rows, "c.csv")])
+    assert said.endswith(": a = c.")
 
 
 def test_a_missing_file_is_named_with_the_nearest(refusal, write):
@@ -113,9 +113,9 @@ def test_a_missing_file_is_named_with_the_nearest(refusal, write):
 
 def test_pooled_conditions_are_named_but_their_values_are_not_stored(read):
     rows = "".join(f"secret{n % 2},{['red', 'blue'][n % 2]},{50 + n % 2},{n / 7},4,4\n" for n in range(30))
-    notes = " ".join(read("subject,colour,exp_dur,rt,numerosity,response\n" + rows).notes)
-    assert "pooled: subject (2 values), colour (2 values), exp_dur (2 values)." in notes
-    assert "--column participant=subject" in notes
+    trials = read("stimulus,colour,exp_dur,rt,numerosity,response\n" + rows)
+    notes = " ".join([*trials.notes, trials.cautions[0]["text"]])
+    assert "pooled: stimulus (2 values), colour (2 values), exp_dur (2 values)." in notes
     assert "--column duration_ms=exp_dur" in notes
     assert "secret" not in notes
 

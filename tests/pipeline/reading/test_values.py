@@ -132,7 +132,7 @@ def test_tasks_are_told_row_by_row(read):
     np.testing.assert_array_equal(trials.table[["response", "correct"]], [[np.nan, 0], [5, np.nan]])
 
 
-def test_covariates_are_stored_under_the_names_asked_for(read, refusal):
+def test_covariates_are_stored_under_the_names_asked_for(read, refusal, cautions):
     content = "numerosity,response,AGE years,Mask,duration_s,duration\n4,4,31,None,0.1,3\n5,5,4.5,noise,0.1,4\n"
     table = read(content, covariates=["age_years", "mask", "duration_s", "duration"]).table
     assert table.iloc[:, len(tidy_columns([])) :].to_dict("list") == {
@@ -143,7 +143,7 @@ def test_covariates_are_stored_under_the_names_asked_for(read, refusal):
     assert table["duration_s"].tolist() == [0.1, 0.1]
     assert "row 3, column Mask: a blank" in refusal(content.replace("noise", ""), covariates=["mask"])
     assert "Did you mean 'Mask'" in refusal(content, covariates=["masks"])
-    assert "labels and not as numbers" in " ".join(read(content.replace("31", "3l"), covariates=["age_years"]).notes)
+    assert "labels and not as numbers" in cautions(content.replace("31", "3l"), covariates=["age_years"])
 
 
 def test_by_splits_the_trials(read):
