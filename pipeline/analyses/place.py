@@ -46,7 +46,7 @@ def place(group: Fit | str | Path, data: Data, *, options: PlaceOptions) -> pd.D
     settings = replace(Settings.among(options), model=fit.settings.model)
     if settings.data.by:
         raise InputError("`place` takes each person in turn, so it has no use for --by.")
-    trials = read_for_model(data, settings)
+    trials = read_for_model(data, settings, screen=False)
     for name in set(trials.participants) & set(fit.problem.population.participants):
         say(f"The group also has a participant named {name}. If that is the same person, fit the group without them.")
     people = trials.table.groupby("participant", sort=False)

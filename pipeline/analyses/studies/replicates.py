@@ -31,5 +31,5 @@ def simulate_and_fit(
     theta = planned.population.draw(group, rng)
     table = as_file(simulate_trials(planned, theta, rng)).assign(count=copies)
     settings = replace(settings, sampler=settings.sampler.model_copy(update={"seed": int(rng.integers(2**62))}))
-    problem = Problem.of(read_for_model(table, settings), settings.model)
+    problem = Problem.of(read_for_model(table, settings, screen=False), settings.model)
     return sample_posterior(problem, settings, in_study=True), theta, rng
