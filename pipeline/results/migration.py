@@ -3,7 +3,11 @@
 from typing import Any
 
 # The options that format 1 lacked, with the values that describe what its fits did.
-_FORMAT_1_SETTINGS: dict[str, dict[str, Any]] = {"data": {}, "model": {}, "sampler": {}}
+_FORMAT_1_SETTINGS: dict[str, dict[str, Any]] = {
+    "data": {"keep_everyone": True, "missing": ["none"]},
+    "model": {},
+    "sampler": {},
+}
 
 
 def in_current_terms(run: dict[str, Any]) -> dict[str, Any]:

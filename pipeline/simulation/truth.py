@@ -34,8 +34,8 @@ def find_truth(data: Any, problem: Problem) -> dict[str, Any] | None:
     if not trials.simulated:
         return None
     text = data.attrs.get("truth") if isinstance(data, pd.DataFrame) else None
-    if text is None and len(trials.sources) == 1 and truth_path(trials.sources[0]).is_file():
-        text = truth_path(trials.sources[0]).read_bytes()
+    if text is None and len(trials.paths) == 1 and truth_path(trials.paths[0]).is_file():
+        text = truth_path(trials.paths[0]).read_bytes()
     try:
         truth = json.loads(text or "{}")
     except ValueError:

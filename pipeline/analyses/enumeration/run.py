@@ -10,6 +10,7 @@ from numerosity.models.enumeration.analysis import LinkSettings, analyse
 
 from ...reading.reader import Data, read_trials
 from ...reading.trials import Trials
+from ...support.caution import say_cautions
 from ...support.errors import warn_unconverged
 from ...support.messages import say
 from ...support.outputs import results_folder_if_named, write_csv, write_json
@@ -40,6 +41,7 @@ def clm(data: Data, out: str | Path | None = None, *, options: ClmOptions) -> Cl
             result = _analyse(part, options)
             if staging:
                 _write(result, part, options.model_dump(), staging)
+        say_cautions(part.cautions)
         say(repr(result))
         return result
 
@@ -58,7 +60,7 @@ def _analyse(trials: Trials, options: ClmOptions) -> ClmResult:
         notes += [place + caution for caution in sentences.cautions(analysis)]
     for note in notes:
         say(note)
-    result = ClmResult(curves, [*trials.notes, *notes], trials.simulated)
+    result = ClmResult(curves, [*trials.remarks, *notes], trials.simulated)
     if not result.converged:
         warn_unconverged("The cumulative link model did not converge.")
     return result
@@ -73,6 +75,8 @@ def _write(result: ClmResult, trials: Trials, settings: dict[str, Any], folder: 
         "version": __version__,
         "sources": trials.sources,
         "data_hash": trials.digest,
+        "cautions": trials.cautions,
+        "preparation": trials.preparation,
         "left_out": trials.left_out.to_dict("records"),
         "changed": trials.changed.to_dict("records"),
     }

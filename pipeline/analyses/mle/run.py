@@ -10,6 +10,7 @@ from ...problem.settings import Settings
 from ...reading.reader import Data
 from ...reading.trials import Trials
 from ...registry.observers import find_observer
+from ...support.caution import say_cautions
 from ...support.errors import InputError
 from ...support.messages import say
 from ...support.outputs import results_folder_if_named, write_csv, write_json
@@ -43,6 +44,7 @@ def mle(data: Data, out: str | Path | None = None, *, options: MleOptions) -> Ml
             result = compare_candidates(models)
             if staging:
                 _write(result, part, settings, staging)
+        say_cautions(part.cautions)
         for caution in result.cautions:
             say(caution)
         return result
@@ -73,8 +75,10 @@ def _write(result: MleResult, trials: Trials, settings: Settings, folder: Path) 
         "sources": trials.sources,
         "data_hash": trials.digest,
         "notes": [*trials.notes, *result.cautions],
+        "cautions": trials.cautions,
+        "preparation": trials.preparation,
         "left_out": trials.left_out.to_dict("records"),
         "changed": trials.changed.to_dict("records"),
     }
     write_json(record, folder / "run.json")
-    write_mle_page(result, trials.notes, folder)
+    write_mle_page(result, trials.remarks, folder)

@@ -85,7 +85,7 @@ def _write_report(table: pd.DataFrame, recovery: Recovery, given: dict[str, Give
             add_task_pair(page, given["exp3"].pair)
         for each in given.values():
             page.heading(f"Notes on {each.name}")
-            page.items([*each.trials.notes, *each.mle.cautions] or ["None."])
+            page.items([*each.trials.remarks, *each.mle.cautions] or ["None."])
 
 
 def _add_table(page: Page, table: pd.DataFrame) -> None:
