@@ -113,7 +113,7 @@ def test_a_model_that_does_not_converge_exits_with_3_and_gives_no_estimates(monk
         (ONE, {"pool": "tasks"}, "'participants' or 'durations'"),
         (ONE, {"numerosities": "11-20"}, "at least 3"),
         (ONE.assign(duration_ms=100 + np.arange(1200) % 21), {}, "21 different durations"),
-        (ONE.assign(numerosity=1 + np.arange(1200) % 121), {}, "121 different numerosities"),
+        (ONE.assign(numerosity=1 + np.arange(1200) % 121), {"keep_everyone": True}, "121 different numerosities"),
         (ONE.drop(columns="response").assign(change="appear", correct=1), {}, "report a count"),
     ],
 )
