@@ -73,7 +73,7 @@ def test_its_seeds_give_the_same_trials_posterior_and_maxima(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", SEEDED)
+@pytest.mark.parametrize("name", SAME_LIKELIHOOD)
 def test_it_is_reported_from_its_trace_alone(name, tmp_path):
     shutil.copy(FORMAT_1 / name / "trace.nc", tmp_path)
     page = numerosity.report(tmp_path).read_text()
@@ -85,3 +85,17 @@ def test_an_unconverged_fit_still_says_so(tmp_path):
     shutil.copy(FORMAT_1 / "unconverged/trace.nc", tmp_path)
     page = numerosity.report(tmp_path).read_text()
     assert page.index("Simulated data") < page.index("did not converge") < page.index("rho_a")
+
+
+@pytest.mark.parametrize("name", sorted({*SEEDED} - {*SAME_LIKELIHOOD}))
+def test_an_old_comparison_keeps_its_tables_and_says_how_to_refit(name, tmp_path):
+    shutil.copy(FORMAT_1 / name / "trace.nc", tmp_path)
+    fit, page = numerosity.load(tmp_path), numerosity.report(tmp_path).read_text()
+    mean = fit.summary.set_index("parameter")["mean"]["mu_bias"]
+    assert mean == pytest.approx(float(fit.trace.posterior.mu_bias.mean()))
+    assert f"<td>mu_bias</td><td>{mean:#.3g}</td>" in page
+    assert "numerosity fit --settings settings.toml" in page
+    assert (fit.cautions, len(fit.trials.table)) == ([], 300)
+    for needs_likelihood in (fit.predict, fit.to_arviz, fit.pymc_model, lambda: numerosity.compare([fit, fit])):
+        with pytest.raises(numerosity.InputError, match=r"numerosity fit --settings settings\.toml"):
+            needs_likelihood()

@@ -8,19 +8,7 @@ import math
 from .compiling import call_capacity, inlined
 from .displays import cue_weight
 from .normal import phi
-from .packing import (
-    BIAS_SLOT,
-    FIRST_CUE,
-    FIRST_ROW,
-    LOG_FORM,
-    LOG_RATIO,
-    NO_SLOT,
-    PATH,
-    SIGN,
-    TASK,
-    Packed,
-    Workspace,
-)
+from .packing import BIAS_SLOT, FIRST_CUE, FIRST_ROW, LOG_FORM, LOG_RATIO, NO_SLOT, PATH, SIGN, TASK, Packed, Workspace
 
 _WIDEST_LOG_RATIO = 32.0  # beyond it, the linear model's z has reached its limit
 _HALVINGS = 7

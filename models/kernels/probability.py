@@ -9,18 +9,7 @@ from .closed_forms import set_comparisons
 from .compiling import compiled, inlined, kernel
 from .displays import gain_of, set_participant, set_varied
 from .lookup import interpolate, mass_of, set_corners
-from .packing import (
-    BY_COUNTS,
-    FIRST_ROW,
-    IS_NEW,
-    ONE_DISPLAY,
-    PATH,
-    ROW_WEIGHT,
-    RUN_WEIGHT,
-    TASK,
-    Packed,
-    Workspace,
-)
+from .packing import BY_COUNTS, FIRST_ROW, IS_NEW, ONE_DISPLAY, PATH, ROW_WEIGHT, RUN_WEIGHT, TASK, Packed, Workspace
 
 # Keeps the log-likelihood finite where a model without guessing calls an answer impossible.
 SMALLEST_PROBABILITY = 1e-150

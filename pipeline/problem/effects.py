@@ -133,12 +133,20 @@ class Effect:
         starts = (name for name in mains if term.startswith(f"{name}:"))
         return next((mains[name] * self.term_value(term.removeprefix(f"{name}:"), mains) for name in starts), 0.0)
 
+    def conditions(self) -> dict[str, dict[str, float]]:
+        """For each level of each categorical factor, the values of its main-effect columns."""
+        found: dict[str, dict[str, float]] = {}
+        for factor in self.factors.values():
+            names = [f"{factor.column}={level}" for level in factor.levels]
+            found |= {side: {name: (name == side) - self._centres[name] for name in names[1:]} for side in names}
+        return found
+
     def contrasts(self) -> dict[str, tuple[dict[str, float], dict[str, float]]]:
         """For each comparison, the values of the main-effect columns on its two sides. Other columns are 0 there."""
         found: dict[str, tuple[dict[str, float], dict[str, float]]] = {}
+        at = self.conditions()
         for factor in self.factors.values():
             names = [f"{factor.column}={level}" for level in factor.levels]
-            at = {side: {name: (name == side) - self._centres[name] for name in names[1:]} for side in names}
             found |= {f"{name} vs {factor.levels[0]}": (at[name], at[names[0]]) for name in names[1:]}
             if not names:
                 found[f"{factor.name} +{factor.sd:.3g} (1 sd)"] = ({factor.name: 1.0}, {})

@@ -7,7 +7,7 @@ import pandas as pd
 import xarray as xr
 
 from ..results.fit import Fit
-from ..results.quantities import sampled_variables
+from ..results.quantities import participant_parameters, sampled_variables
 from ..support.page import Page, panels
 
 _MOST_PANELS = 20
@@ -33,7 +33,7 @@ def add_diagnostics(page: Page, fit: Fit) -> None:
     rows, population = fit.diagnostics, fit.problem.population
     own = rows.dropna(subset="participant").groupby("parameter", sort=False)
     worst = own.agg({"ess_bulk": "min", "ess_tail": "min", "r_hat": "max"}).reset_index()
-    worst = worst[worst["parameter"].isin(list(population.column_labels))]
+    worst = worst[worst["parameter"].isin(list(participant_parameters(fit.problem, fit.theta[:1, :1])))]
     worst["parameter"] += ", worst participant" * population.has_group
     group = rows[rows["parameter"].isin(list(population.group_labels))].drop(columns="participant")
     page.table(_readable(pd.concat([group, worst])), "Diagnostics; summary.csv and participants.csv have them all")

@@ -13,12 +13,15 @@ from numerosity.models.population import label
 
 from ..problem.problem import Problem
 from ..results import quantities
-from ..results.contrasts import contrasts
+from ..results.contrasts import by_condition, contrasts
+from ..results.cues import cue_weights
 from ..results.fit import Fit
 from ..results.measures import People, at_exposure, natural_values, reported_durations
+from ..results.psychometric import picks_larger, usual_standard
 from ..support.page import COLOURS, Page, number, panels
 
 _MOST_LINES = 200
+_MOST_OPEN_ROWS = 12
 
 
 def estimate_table(fit: Fit, named: quantities.Quantities) -> pd.DataFrame:
@@ -35,14 +38,14 @@ def estimate_text(row: pd.Series, is_whole: bool) -> str:
     if np.isnan(mean) and np.isnan(lower) == np.isnan(upper):
         return "not known from these displays"
     if np.isnan(mean):
-        return f"{number(upper)} or fewer" if np.isnan(lower) else f"{number(lower)} or more"
+        return f"{number(upper)} or less" if np.isnan(lower) else f"{number(lower)} or more"
     ends = ["beyond the displays" if np.isnan(end) else number(end) for end in (lower, upper)]
     return f"{number(round(mean) if is_whole else mean)} [{', '.join(ends)}]"
 
 
 def add_estimates(page: Page, fit: Fit) -> None:
     problem, group = fit.problem, fit.group[:1]
-    named = quantities.group_in_natural_units(problem, group)
+    named = quantities.group_in_natural_units(problem, group) | cue_weights(problem, group)
     table = estimate_table(fit, named)
     table.insert(1, "Meaning", [named[name].measure.description for name in table.index])
     caption = "The typical (median) participant" if problem.population.has_group else "This participant"
@@ -56,6 +59,8 @@ def add_estimates(page: Page, fit: Fit) -> None:
             "with 1 to 15 cells of a 7 x 7 grid; their bits are computed from their a and k."
         )
     page.table(table, caption)
+    for task in (task for task in problem.tasks if picks_larger(problem, task) and fit.run["format_version"] > 1):
+        page.text(_about_comparisons(problem, task))
     if problem.fixed:
         page.text(f"Held fixed: {', '.join(f'{name} = {value:g}' for name, value in problem.options.fix.items())}.")
     if variables := quantities.group_variables(problem, group):
@@ -65,6 +70,20 @@ def add_estimates(page: Page, fit: Fit) -> None:
             "and any effects (beta) and correlations across tasks (rho)",
             folded=True,
         )
+
+
+def _about_comparisons(problem: Problem, task: str) -> str:
+    form = problem.observer.comparison
+    text = f"w is that of {form.definition}. " if form else ""
+    text += "pg is the lapse rate: the share of trials answered at random, half of which are right. "
+    against = "" if form else f", against a second display of {usual_standard(problem, task)} items"
+    return text + f"pse and jnd leave out lapses, and are for displays with equal exposures and cues{against}."
+
+
+def add_conditions(page: Page, fit: Fit) -> None:
+    table = estimate_table(fit, by_condition(fit.problem, fit.group[:1]))
+    if len(table):
+        page.table(table, "The typical participant in each condition", folded=len(table) > _MOST_OPEN_ROWS)
 
 
 def add_contrasts(page: Page, fit: Fit) -> None:

@@ -21,14 +21,18 @@ _AT_THE_TOP = ("misfit", "omitted_effect", "left_out", "reading")
 
 def write_fit_page(fit: Fit, folder: Path, add_further: Callable[[Page, Problem], None]) -> None:
     """`add_further` may add sections after those on the data."""
-    problem = fit.problem
-    title = f"The {problem.observer.name} model fitted to {' and '.join(fit.trials.tasks)}"
+    title = f"The {fit.run['model']} model fitted to {' and '.join(fit.trials.tasks)}"
     with write_page(folder, title, simulated=fit.simulated) as page:
         _add_verdict(page, fit)
         for caution in (caution for caution in fit.cautions if caution["code"] in _AT_THE_TOP):
             page.verdict(HEADLINES[caution["code"]], caution["text"], "caution")
+        if fit.outdated:
+            _add_stored_tables(page, fit)
+            return
+        problem = fit.problem
         page.heading("Estimates")
         estimates.add_estimates(page, fit)
+        estimates.add_conditions(page, fit)
         estimates.add_contrasts(page, fit)
         page.heading("What the trials do not tell")
         page.items(
@@ -69,6 +73,16 @@ def _add_verdict(page: Page, fit: Fit) -> None:
         "That makes the numbers reliable as a summary of this model; whether the model suits the data is shown below.",
         "good",
     )
+
+
+def _add_stored_tables(page: Page, fit: Fit) -> None:
+    page.verdict("The model has since been corrected", fit.outdated, "caution")
+    page.heading("Estimates")
+    page.table(fit.summary, "The group's estimates as they were stored, with central 95% intervals")
+    page.table(fit.participants, "Each participant's estimates as they were stored", folded=True, most_rows=5000)
+    page.items(f"{name} ~ {prior}" for name, prior in fit.run["priors"].items())
+    page.heading("The trials")
+    _add_trials(page, fit)
 
 
 def _add_sensitivity(page: Page, fit: Fit) -> None:

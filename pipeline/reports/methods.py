@@ -1,5 +1,7 @@
 """A methods paragraph that a paper can quote."""
 
+from numerosity.models.parameters import GAIN
+
 from ..inference.convergence import LIMITS
 from ..results.fit import Fit
 from ..results.quantities import informed_variables
@@ -63,6 +65,11 @@ def _population(fit: Fit) -> str:
             f" The effects were {'; '.join(effect.formula for effect in problem.effects.values())}. "
             "Terms were centred, numeric ones were scaled to unit sd, and within-participant terms "
             "had a slope for each participant."
+        )
+    if GAIN.name in problem.effects:
+        text += (
+            " The gain multiplied each display's numerosity before it was perceived. Its logarithm was linear in "
+            "that display's own terms, which kept their units, so that log number had a weight of 1."
         )
     return f"{text} The priors were: {'; '.join(f'{name} ~ {prior}' for name, prior in priors.items())}."
 

@@ -1,4 +1,4 @@
-"""Differences in natural units, between tasks and between the levels of each effect."""
+"""Measures in each condition, and their differences between conditions and between tasks."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,8 +7,10 @@ import numpy as np
 from scipy.special import ndtri
 
 from numerosity.models.observers.observer import Measure
+from numerosity.models.parameters import GAIN
 from numerosity.models.population import label
 
+from ..problem.effects import Effect
 from ..problem.problem import Problem
 from .measures import Measures, People, Terms, all_measures, span_of, span_of_items
 from .quantities import Quantities, Quantity, typical_person
@@ -46,12 +48,35 @@ def contrasts(problem: Problem, group: np.ndarray, *, averaged: bool = True) -> 
     return found
 
 
+def by_condition(problem: Problem, group: np.ndarray) -> Quantities:
+    """The median participant at each level of each categorical term, in the measures that the term changes."""
+    conditions: dict[str, Terms] = {}
+    for name, effect in _effects_on_conditions(problem).items():
+        for condition, values in effect.conditions().items():
+            conditions.setdefault(condition, {})[name] = values
+    found, typical = {}, typical_person(problem, group)
+    for task in problem.tasks if conditions else ():
+        overall, of_task = all_measures(problem, task, typical, {}), {}
+        for condition, terms in conditions.items():
+            of_task[condition] = all_measures(problem, task, typical, terms)
+        for (measure, when), average in overall.items():
+            for condition, measures in of_task.items():
+                if not measure.is_whole and np.any(measures[measure, when] != average):
+                    name = label(measure.name, when, task if len(problem.tasks) > 1 else "", condition)
+                    found[name] = Quantity(measures[measure, when], measure, span=span_of(problem, task, measure))
+    return found
+
+
+def _effects_on_conditions(problem: Problem) -> dict[str, Effect]:
+    return {name: effect for name, effect in problem.effects.items() if name != GAIN.name}
+
+
 def _comparisons(problem: Problem) -> Iterator[tuple[list[str], tuple[_Side, _Side]]]:
     tasks = list(problem.tasks)
     if len(tasks) == 2:
         yield [f"{tasks[1]} vs {tasks[0]}"], (_Side(tasks[1], {}), _Side(tasks[0], {}))
     sides: dict[str, tuple[Terms, Terms]] = {}
-    for name, effect in problem.effects.items():
+    for name, effect in _effects_on_conditions(problem).items():
         for comparison, values in effect.contrasts().items():
             first, second = sides.setdefault(comparison, ({}, {}))
             first[name], second[name] = values

@@ -22,7 +22,7 @@ from ..support.caution import Caution
 from ..support.errors import InputError
 from ..support.outputs import complete_interrupted_move
 from .cautions.finding import find_cautions
-from .migration import in_current_terms
+from .migration import in_current_terms, why_outdated
 from .posterior import Posterior
 from .storage import draws_of, read_trace, table_of
 
@@ -56,10 +56,17 @@ class Fit:
         accounts["cautions"] = [each for each in self._record["cautions"] if each["code"] in ("left_out", "reading")]
         return replace(Trials.of(table_of(self.trace["trials"]), self.simulated), **accounts)
 
+    @property
+    def outdated(self) -> str:
+        """Why only the stored draws and tables can be used, or nothing."""
+        return why_outdated(self.run, self.trials)
+
     @cached_property
     def problem(self) -> Problem:
         if self._drawn:
             return self._drawn.problem
+        if self.outdated:
+            raise InputError(self.outdated)
         # The priors are those stored, whatever later releases take as defaults.
         options = self.settings.model.model_copy(update={"prior": self.run["priors"]})
         problem = Problem.of(self.trials, options, registered_observer(self.run["model"]))
@@ -82,7 +89,7 @@ class Fit:
     @cached_property
     def cautions(self) -> list[Caution]:
         """The reasons for care, gravest first. A fit from before they were stored is checked now."""
-        return self.run["cautions"] if "cautions" in self.run else find_cautions(self.drawn)
+        return self._record["cautions"] if "cautions" in self.run or self.outdated else find_cautions(self.drawn)
 
     @property
     def group(self) -> np.ndarray:
@@ -143,6 +150,8 @@ class Fit:
     def to_arviz(self, *, log_likelihood: bool = True, posterior_predictive: bool = True, thin: int = 1) -> xr.DataTree:
         """The trace with what ArviZ's LOO and predictive checks need: 10 bytes for each trial and draw."""
         trace = self.trace.isel(draw=slice(None, None, thin)).copy()
+        if not (log_likelihood or posterior_predictive):
+            return trace
         theta, table = self.theta[:, ::thin], self.trials.table
         coords = {name: trace["posterior"][name] for name in ("chain", "draw")} | {
             "trial": trace["observed_data"].trial

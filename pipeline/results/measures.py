@@ -10,6 +10,7 @@ from numerosity.models.parameters import GAIN
 
 from ..problem.cache import cached_predictions
 from ..problem.problem import Problem
+from .psychometric import FARTHEST_RATIO, JND, PSE, psychometric_measures
 
 _MOST_DURATIONS = 6
 
@@ -35,6 +36,8 @@ def span_of(problem: Problem, task: str, measure: Measure) -> Span | None:
     """None for a measure that no display limits."""
     if measure.counts_items:
         return span_of_items(problem, task)
+    if measure in (PSE, JND):
+        return Span(1.001 / FARTHEST_RATIO if measure == PSE else -np.inf, FARTHEST_RATIO - 1)
     if measure.name == CAPACITY_MEASURE.name and problem.observer.saturation:
         needed = (problem.observer.saturation(problem.options.scene, shown) for shown in problem.displays[task])
         return Span(-np.inf, max(needed))
@@ -95,6 +98,7 @@ def derived_measures(problem: Problem, task: str, values_at: Callable[[float], V
     largest = problem.trials.largest_display
     for when, duration in reported_durations(problem, task).items():
         viewing = Viewing(duration, largest, problem.options.scene, cached_predictions)
-        measures = problem.observer.measures(values_at(duration), viewing)
+        values = values_at(duration)
+        measures = problem.observer.measures(values, viewing) | psychometric_measures(problem, task, values, duration)
         found |= {(measure, when): draws for measure, draws in measures.items()}
     return dict(sorted(found.items(), key=lambda item: item[0][0].name))

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from ..reading.trials import Trials
+
 # The options that format 1 lacked, with the values that describe what its fits did.
 _FORMAT_1_SETTINGS: dict[str, dict[str, Any]] = {
     "data": {"keep_everyone": True, "missing": ["none"]},
@@ -19,3 +21,14 @@ def in_current_terms(run: dict[str, Any]) -> dict[str, Any]:
         "preparation": [note for note in notes if note.startswith("Published")],
         "cautions": [{"code": "reading", "text": note} for note in notes if note.startswith("Warning")],
     }
+
+
+def why_outdated(run: dict[str, Any], trials: Trials) -> str:
+    """Why a fit's likelihood can no longer be computed, if so."""
+    if run["format_version"] > 1 or trials.table["numerosity_2"].isna().all():
+        return ""
+    return (
+        "This fit of comparisons was made by numerosity 0.1.0, whose w and bias had other meanings, so its likelihood "
+        "can no longer be computed. Its draws, trials and tables are as they were. For anything more, run this in "
+        "the fit's folder: numerosity fit --settings settings.toml --out ../refitted"
+    )

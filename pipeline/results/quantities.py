@@ -6,10 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from numerosity.models.observers.observer import Measure
+from numerosity.models.parameters import GAIN
 from numerosity.models.population import Variable, label
 
 from ..problem.problem import Problem
 from .measures import People, Span, Terms, all_measures, span_of, term_value
+from .psychometric import JND, PSE
 
 
 class Quantity(NamedTuple):
@@ -85,12 +87,18 @@ def group_in_natural_units(problem: Problem, group: np.ndarray) -> Quantities:
 
 
 def participant_parameters(problem: Problem, theta: np.ndarray) -> Quantities:
-    """Along (..., participant)."""
-    population = problem.population
-    return {
-        name: Quantity(draws, is_sampled=True, task=population.columns[population.column_labels[name]].task)
-        for name, draws in population.labelled_theta(theta).items()
-    }
+    """Along (..., participant). Slopes of the gain are given as the weights of their cues."""
+    population, weights, found = problem.population, problem.participant_weights(theta), {}
+    for name, draws in population.labelled_theta(theta).items():
+        column = population.columns[population.column_labels[name]]
+        if column.parameter == GAIN:
+            name, draws = weight_name(problem, column.task, column.slope), weights[column.task, column.slope]
+        found[name] = Quantity(draws, is_sampled=True, task=column.task)
+    return found
+
+
+def weight_name(problem: Problem, task: str, term: str) -> str:
+    return label("weight", task if len(problem.tasks) > 1 else "", term)
 
 
 def participant_measures(problem: Problem, theta: np.ndarray) -> Quantities:
@@ -102,6 +110,7 @@ def participant_measures(problem: Problem, theta: np.ndarray) -> Quantities:
 
 def _of_every_task(problem: Problem, people: People) -> Iterator[tuple[str, Quantity]]:
     of_one_task = {parameter.name for parameter, tasks in problem.free.items() if len(tasks) == 1}
+    of_one_task |= {PSE.name, JND.name}
     for task in problem.tasks:
         for (measure, when), draws in all_measures(problem, task, people, {}).items():
             is_shared = len(problem.tasks) > 1 and measure.name not in of_one_task

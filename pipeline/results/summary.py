@@ -8,7 +8,8 @@ from numerosity.models.population import Draws
 from ..inference.convergence import DIAGNOSTICS, Summary, diagnose
 from ..problem.problem import Problem
 from . import quantities
-from .contrasts import contrasts
+from .contrasts import by_condition, contrasts
+from .cues import cue_weights
 from .measures import Span
 from .quantities import Quantity
 
@@ -19,7 +20,8 @@ def summarise(problem: Problem, draws: Draws, *, derived: bool = True) -> Summar
     """Summarise draws along (chain, draw). Without `derived`, only the model's own parameters."""
     named = quantities.group_variables(problem, draws.group)
     if derived:
-        named |= quantities.group_in_natural_units(problem, draws.group) | contrasts(problem, draws.group)
+        named |= quantities.group_in_natural_units(problem, draws.group) | cue_weights(problem, draws.group)
+        named |= by_condition(problem, draws.group) | contrasts(problem, draws.group)
     group = [summary_rows(name, each._replace(draws=each.draws[..., None])) for name, each in named.items()]
     participants = _of_participants(problem, draws.theta, derived)
     if derived and problem.population.has_group:

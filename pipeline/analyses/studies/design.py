@@ -11,6 +11,7 @@ from ...problem.problem import Problem
 from ...problem.settings import Settings
 from ...results import quantities
 from ...results.contrasts import contrasts
+from ...results.cues import cue_weights
 from ...simulation.designs import assumed_group, planned_problem
 from ...simulation.options import DesignOptions
 from ...support.messages import say
@@ -64,7 +65,7 @@ def design(out: str | Path | None = None, *, options: PlanningOptions) -> pd.Dat
 def _quantities(problem: Problem, group: np.ndarray) -> quantities.Quantities:
     """What the study follows."""
     named = quantities.group_in_natural_units(problem, group) | contrasts(problem, group)
-    named |= quantities.group_variables(problem, group)
+    named |= cue_weights(problem, group) | quantities.group_variables(problem, group)
     return {name: each for name, each in named.items() if not (each.measure.is_whole or np.isnan(each.draws).any())}
 
 

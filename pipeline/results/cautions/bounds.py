@@ -10,7 +10,7 @@ from numerosity.models.observers.observer import Seen
 from ...problem.problem import Problem
 from ...support.caution import Caution
 from ...support.wording import counted, some
-from ..measures import natural_values, span_of_items
+from ..measures import natural_values
 from ..posterior import Posterior
 from ..quantities import participant_measures
 
@@ -46,11 +46,11 @@ def beyond_displays(posterior: Posterior) -> Iterator[Caution]:
             whose = [some(blank, 3)] if blank else []
             if people and problem.population.has_group:
                 whose.append(f"some of the measures of {counted(people, 'participant')}")
-            lowest, highest = span_of_items(problem, task)
+            shown = problem.displays[task]
             yield Caution(
                 code="extrapolated",
                 text=f"There is no estimate, and at most a bound, for {' and for '.join(whose)}. They lie beyond what "
-                f"the displays of {max(lowest, 1):g} to {highest:g} items in {task} can show.",
+                f"the displays of {shown[0]} to {shown[-1]} items in {task} can show.",
             )
 
 
