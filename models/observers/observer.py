@@ -45,6 +45,7 @@ class Tabulated:
     alpha_axis: Parameter | None = None
     spread_axis: Parameter | None = None
     events: tuple[str, ...] = ()  # what it gives the probabilities of, besides counts
+    size: Callable[[Scene, Sequence[int]], tuple[int, int, int]] | None = None  # the nodes to expect along each axis
 
 
 class ClosedForm(NamedTuple):

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..parameters import Parameter
 from .observer import Measure, Observer, Predictions, ScenePredictions, Seen, Tabulated, Values, Viewing
-from .scene_nodes import ALPHAS
+from .scene_nodes import ALPHAS, expected_bounds
 from .scene_solver import Scene
 from .subitizing import subitizing, subitizing_ceiling
 
@@ -36,6 +36,11 @@ def constant(parameters: np.ndarray, duration: float) -> float:
 
 def _predictions(source: ScenePredictions, scene: Scene, numerosities: Sequence[int]) -> Iterator[Predictions]:
     return source(scene, numerosities)
+
+
+def _size(scene: Scene, numerosities: Sequence[int]) -> tuple[int, int, int]:
+    saturation = max(map(scene.saturation_bits, numerosities))
+    return 1, len(ALPHAS), expected_bounds(scene.cells, saturation, len(numerosities))
 
 
 def _bits(values: Values, duration: float | np.ndarray) -> np.ndarray:
@@ -89,7 +94,7 @@ def over_time(observer: Observer) -> Observer:
     )
 
 
-TABLE = Tabulated(constant, _predictions, alpha_axis=ALPHA, events=("appear", "disappear"))
+TABLE = Tabulated(constant, _predictions, alpha_axis=ALPHA, events=("appear", "disappear"), size=_size)
 AT_ONE_DURATION = Observer(
     name="scene",
     description="Scenes on a grid are represented as well as a bound on information allows",

@@ -1,5 +1,7 @@
 """The grid on which the scene model is tabulated."""
 
+import math
+
 import numpy as np
 
 from ..kernels.compiling import kernel
@@ -7,7 +9,20 @@ from ..kernels.compiling import kernel
 ALPHAS = np.arange(1, 100) / 100
 BITS_STEP = 0.1
 STANDARD_NUMEROSITIES = 15
+LARGEST_FULL_GRID = 64  # on larger ones, the bounds are thinned
 _THINNING_TOLERANCE = 0.0015
+
+
+def every_bound(saturation: float) -> np.ndarray:
+    return np.round(np.arange(math.floor(saturation / BITS_STEP) + 2) * BITS_STEP, 1)
+
+
+def expected_bounds(cells: int, saturation: float, numerosities: int) -> int:
+    """About how many bounds a table of several numerosities will keep."""
+    every = len(every_bound(saturation))
+    # Fitted to tables on 100 and 225 cells, of 1 to 89 numerosities, so as to err on the high side.
+    thinned = 1.15 * (100 + every / 32) * numerosities ** (1 / 3)
+    return min(every, round(thinned)) if cells > LARGEST_FULL_GRID else every
 
 
 def nodes_to_keep(*tables: np.ndarray) -> np.ndarray:

@@ -10,12 +10,24 @@ from threadpoolctl import threadpool_limits
 from ..parameters import Parameter
 from .observer import Predictions, ScenePredictions
 from .scene import ALPHA, AT_ONE_DURATION, BITS, TABLE, over_time
+from .scene_nodes import ALPHAS
 from .scene_solver import Scene
 
 SPREAD = Parameter("spread", "sd of log capacity across trials", "log", (-2, 1), (-1.9, 0.3), (-5, 0), can_be_zero=True)
 _SPREADS = np.array([0, 2, 4, 6, 8, 10, 12, 15, 18, 22, 27, 33, 40, 50, 62, 78, 100]) / 100
 # Smoothed probabilities bend little in alpha, but for its extremes.
-_ALPHA_NODES = np.r_[0:12, 12:88:2, 88:99]
+_ALPHAS = ALPHAS[np.r_[0:12, 12:88:2, 88:99]]
+# Steps of 1.5%, the same for every numerosity.
+_LADDER = np.unique(np.round(np.r_[np.arange(0, 5, 0.1), 5 * 1.015 ** np.arange(420)], 1))
+
+
+def _medians(saturation: float) -> np.ndarray:
+    """Up to where nearly all trials are saturated."""
+    return _LADDER[max(6 * saturation, 1) >= _LADDER]
+
+
+def _size(scene: Scene, numerosities: Sequence[int]) -> tuple[int, int, int]:
+    return len(_SPREADS), len(_ALPHAS), len(_medians(max(map(scene.saturation_bits, numerosities))))
 
 
 def _smoothing(nodes: np.ndarray, medians: np.ndarray, spread: float) -> np.ndarray:
@@ -33,11 +45,9 @@ def _smoothing(nodes: np.ndarray, medians: np.ndarray, spread: float) -> np.ndar
 
 
 def _predictions(source: ScenePredictions, scene: Scene, numerosities: Sequence[int]) -> Iterator[Predictions]:
-    # Steps of 1.5%, the same for every numerosity, up to where nearly all trials are saturated.
-    ladder = np.unique(np.round(np.r_[np.arange(0, 5, 0.1), 5 * 1.015 ** np.arange(420)], 1))
     for predicted in source(scene, numerosities):
-        medians = ladder[ladder <= max(6 * predicted.bits[-1], 1)]
-        exact = predicted.values[0, _ALPHA_NODES]
+        medians, is_kept = _medians(predicted.bits[-1]), np.isin(predicted.alphas, _ALPHAS)
+        exact = predicted.values[0, is_kept]
         exact = np.where(exact > 1e-20, exact, 0)
         weights = np.concatenate([_smoothing(predicted.bits, medians, spread) for spread in _SPREADS])
         # One large product on one thread: many small ones make BLAS's threads wait on each other.
@@ -45,7 +55,7 @@ def _predictions(source: ScenePredictions, scene: Scene, numerosities: Sequence[
             values = (
                 np.tensordot(weights, exact, (1, 1)).reshape(len(_SPREADS), len(medians), len(exact), -1).swapaxes(1, 2)
             )
-        yield Predictions(_SPREADS, predicted.alphas[_ALPHA_NODES], medians, values)
+        yield Predictions(_SPREADS, predicted.alphas[is_kept], medians, values)
 
 
 OBSERVER = over_time(
@@ -55,7 +65,7 @@ OBSERVER = over_time(
         description="The scene model, with a log-normal capacity that is drawn anew for each display",
         citation="This package's extension of Cheyette, Wu & Piantadosi (2024), doi 10.1037/rev0000478",
         parameters=(BITS, ALPHA, SPREAD),
-        table=replace(TABLE, predictions=_predictions, spread_axis=SPREAD),
+        table=replace(TABLE, predictions=_predictions, spread_axis=SPREAD, size=_size),
         saturation=None,
     )
 )

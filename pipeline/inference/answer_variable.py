@@ -20,7 +20,7 @@ from pytensor.tensor.random.op import RandomVariable
 
 from ..problem.likelihood import Likelihood
 from ..problem.problem import Problem
-from ..simulation.replies import draw_answers, observed_answers, one_row_a_trial, with_answers
+from ..simulation.replies import Replier, observed_answers, one_row_a_trial, with_answers
 
 _SEEDS = 2**62
 
@@ -33,10 +33,16 @@ class Answers:
         table = problem.trials.table
         self.likelihood = problem.likelihood_of(table, nearest=True) if nearest else problem.likelihood
         self.observed = np.repeat(observed_answers(table), table["count"])
+        self._replier: Replier | None = None
 
     def release(self) -> None:
         """Let go of the table. PyTensor remembers every Op, and through them would keep it for ever."""
         del self.problem, self.likelihood, self.observed
+        self._replier = None
+
+    def draw(self, theta: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        self._replier = self._replier or Replier(self.problem, one_row_a_trial(self.problem.trials.table))
+        return self._replier.draw(theta[None], rng)[0]
 
     @cached_property
     def _observed_rows(self) -> np.ndarray:
@@ -64,8 +70,7 @@ class AnswerVariable(RandomVariable):
         return self.answers.observed.shape
 
     def rng_fn(self, rng: np.random.Generator, theta: np.ndarray, size: Any) -> np.ndarray:
-        problem = self.answers.problem
-        return draw_answers(problem, one_row_a_trial(problem.trials.table), theta[None], rng)[0]
+        return self.answers.draw(theta, rng)
 
 
 @numba_core_rv_funcify.register(AnswerVariable)

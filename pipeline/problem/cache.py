@@ -1,7 +1,6 @@
 """The scene model's predictions, kept as NetCDF on a grid of information bound and alpha."""
 
 import hashlib
-import math
 import zlib
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -14,14 +13,19 @@ import xarray as xr
 
 from numerosity.models.kernels.compiling import cache_folder, source_fingerprint
 from numerosity.models.observers.observer import Predictions
-from numerosity.models.observers.scene_nodes import ALPHAS, BITS_STEP, STANDARD_NUMEROSITIES, nodes_to_keep
+from numerosity.models.observers.scene_nodes import (
+    ALPHAS,
+    LARGEST_FULL_GRID,
+    STANDARD_NUMEROSITIES,
+    every_bound,
+    nodes_to_keep,
+)
 from numerosity.models.observers.scene_solver import Percepts, Scene
 
 from ..support.messages import progress, say
 from ..support.outputs import atomic_file, waiting_lock
 from ..support.parallel import available_cores
 
-_LARGEST_FULL_GRID = 64
 _GRID = ("numerosity", "alpha", "bits")
 
 
@@ -54,7 +58,7 @@ def build_missing(scene: Scene, numerosities: Sequence[int], *, verify: bool = F
 
 def _shard(scene: Scene, numerosity: int) -> range:
     """The numerosities that share a file: 1 to 15 on small grids, and otherwise each alone."""
-    if scene.cells <= _LARGEST_FULL_GRID and numerosity <= STANDARD_NUMEROSITIES:
+    if scene.cells <= LARGEST_FULL_GRID and numerosity <= STANDARD_NUMEROSITIES:
         return range(1, min(STANDARD_NUMEROSITIES, scene.cells) + 1)
     return range(numerosity, numerosity + 1)
 
@@ -110,8 +114,7 @@ def _load_remembered(scene: Scene, shard: range) -> xr.Dataset:
 
 
 def _solve(scene: Scene, shard: range) -> xr.Dataset:
-    saturation = max(map(scene.saturation_bits, shard))
-    bits = np.round(np.arange(math.floor(saturation / BITS_STEP) + 2) * BITS_STEP, 1)
+    bits = every_bound(max(map(scene.saturation_bits, shard)))
     estimates = np.empty((len(shard), len(ALPHAS), len(bits), scene.cells), np.float32)
     rates = np.empty((4, *estimates.shape[:3]), np.float32)
 
@@ -130,7 +133,7 @@ def _solve(scene: Scene, shard: range) -> xr.Dataset:
         {"numerosity": list(shard), "alpha": ALPHAS, "bits": bits, "estimate": np.arange(1, scene.cells + 1)},
         {"title": "The scene model of Cheyette, Wu & Piantadosi (2024), without guessing", **asdict(scene)},
     )
-    if scene.cells > _LARGEST_FULL_GRID:
+    if scene.cells > LARGEST_FULL_GRID:
         keep = nodes_to_keep(estimates[0], np.nan_to_num(rates[2:, 0].transpose(1, 2, 0)).copy())
         table = table.isel(bits=keep)
     return table

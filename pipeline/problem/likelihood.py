@@ -83,6 +83,11 @@ class Likelihood:
             addresses["fraction"] = callback(observer.comparison.fraction, CAPACITY, count).address
         return self._without_addresses._replace(tasks=self._slots.packed_tasks(), **addresses)
 
+    @property
+    def bytes(self) -> int:
+        parts = (*self._without_addresses, *self._without_addresses.table, self.row_of_trial)
+        return sum(part.nbytes for part in parts if isinstance(part, np.ndarray))
+
     def __getstate__(self) -> dict[str, Any]:
         # A compiled function's address means nothing in another process.
         return {name: value for name, value in vars(self).items() if name != "packed"}
@@ -97,7 +102,7 @@ class Likelihood:
 
     def by_trial(self, theta: np.ndarray) -> np.ndarray:
         """The probability of one trial of each row of the table."""
-        return self.by_row(theta)[..., self.row_of_trial]
+        return self.by_row(theta).take(self.row_of_trial, axis=-1)
 
     def by_row_in_parts(self, thetas: np.ndarray, most_values: int = 10_000_000) -> Iterator[tuple[slice, np.ndarray]]:
         """`by_row` for one stretch of rows after another, which bounds the memory that many draws take."""

@@ -120,6 +120,6 @@ class Problem:
         slots = Slots.of(self.observer, tasks, self.fixed, self.population.columns)
         covariates = Covariates.of(table, slots, self.effects, self.options.known_standard)
         outcomes = Outcomes(table, tasks, self.observer, self.assumptions, covariates.seen_alike)
-        lookup = build_table(self.observer, self.options.scene, outcomes, nearest)
+        lookup = build_table(self.observer, self.options, outcomes, nearest)
         person = pd.Index(participants).get_indexer(table["participant"])
         return Likelihood(table.assign(person=person), slots, covariates, outcomes, lookup, len(participants))

@@ -8,8 +8,8 @@ import numpy as np
 from numerosity.models.observers.observer import CAPACITY_MEASURE, Measure, Values, Viewing
 from numerosity.models.parameters import GAIN
 
-from ..problem.cache import cached_predictions
 from ..problem.problem import Problem
+from ..problem.scene_source import scene_source
 from .psychometric import FARTHEST_RATIO, JND, PSE, psychometric_measures
 
 _MOST_DURATIONS = 6
@@ -97,7 +97,7 @@ def derived_measures(problem: Problem, task: str, values_at: Callable[[float], V
     found: Measures = {}
     largest = problem.trials.largest_display
     for when, duration in reported_durations(problem, task).items():
-        viewing = Viewing(duration, largest, problem.options.scene, cached_predictions)
+        viewing = Viewing(duration, largest, problem.options.scene, scene_source(problem.fixed))
         values = values_at(duration)
         measures = problem.observer.measures(values, viewing) | psychometric_measures(problem, task, values, duration)
         found |= {(measure, when): draws for measure, draws in measures.items()}

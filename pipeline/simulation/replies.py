@@ -1,18 +1,20 @@
 """What a model predicts for a set of stimuli: the distribution of answers, and simulated answers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ..problem.cache import build_missing
+from ..problem.cache import build_missing, cached_predictions
 from ..problem.likelihood import Likelihood
 from ..problem.problem import Problem
+from ..problem.scene_source import scene_source
 from ..reading.trials import Trials, as_people_write, tasks_in
 
 _MOST_ROWS = 400_000
 _MOST_VALUES = 8_000_000
+_MOST_KEPT_BYTES = 500_000_000
 
 
 class Batch(NamedTuple):
@@ -33,7 +35,7 @@ class Batch(NamedTuple):
 
 def batches(problem: Problem, table: pd.DataFrame) -> Iterator[Batch]:
     """Divide trials so that no table of probabilities is large. Counts go one numerosity at a time."""
-    if problem.observer.has_cells:
+    if problem.observer.has_cells and scene_source(problem.fixed) is cached_predictions:
         build_missing(problem.options.scene, np.unique(table["numerosity"]).tolist())
     answer_columns = [column.name for task in problem.tasks.values() for column in task.answer_columns]
     keys = [name for name in table if name not in ("count", *answer_columns)]
@@ -51,17 +53,48 @@ def batches(problem: Problem, table: pd.DataFrame) -> Iterator[Batch]:
             yield Batch(places[mine], stimulus[mine] - start, answers, problem.likelihood_of(every))
 
 
+class Replier:
+    """Draws answers to the same trials again and again. It keeps their batches, as far as memory allows."""
+
+    def __init__(self, problem: Problem, table: pd.DataFrame) -> None:
+        self._problem, self._table = problem, table
+        self._kept: list[Batch] = []
+
+    def draw(self, thetas: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        return _draw(self._kept or self._keeping(), len(self._table), thetas, rng)
+
+    def _keeping(self) -> Iterator[Batch]:
+        kept, size = [], 0
+        for batch in batches(self._problem, self._table):
+            size += batch.likelihood.bytes
+            kept = [*kept, batch] if size <= _MOST_KEPT_BYTES else []
+            yield batch
+        self._kept = kept
+
+
 def draw_answers(problem: Problem, table: pd.DataFrame, thetas: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """One answer to each row of the table for each theta, along (theta, row)."""
-    drawn = np.empty((len(thetas), len(table)), np.int16)
-    for batch in batches(problem, table):
+    return _draw(batches(problem, table), len(table), thetas, rng)
+
+
+def _draw(parts: Iterable[Batch], size: int, thetas: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    drawn = np.empty((len(thetas), size), np.int16)
+    for batch in parts:
         for place, distribution in enumerate(batch.distributions(thetas)):
-            cumulative = distribution.cumsum(axis=1)
-            # Adding each stimulus's number makes one rising sequence, which a single search serves.
-            rising = cumulative / cumulative[:, -1:] + np.arange(len(cumulative))[:, None]
-            found = np.searchsorted(rising.ravel(), batch.stimulus_of_trial + rng.random(len(batch.trials)), "right")
-            drawn[place, batch.trials] = batch.answers[found % len(batch.answers)]
+            picked = _pick(distribution, batch.stimulus_of_trial, rng.random(len(batch.trials)))
+            drawn[place, batch.trials] = batch.answers.take(picked)
     return drawn
+
+
+def _pick(distribution: np.ndarray, stimuli: np.ndarray, uniform: np.ndarray) -> np.ndarray:
+    """The place of each trial's answer, from the probabilities along (stimulus, answer)."""
+    if distribution.shape[1] == 2:
+        first, second = distribution.T
+        return uniform >= (first / (first + second))[stimuli]
+    cumulative = distribution.cumsum(axis=1)
+    # Adding each stimulus's number makes one rising sequence, which a single search serves.
+    rising = cumulative / cumulative[:, -1:] + np.arange(len(cumulative))[:, None]
+    return np.searchsorted(rising.ravel(), stimuli + uniform, "right") % distribution.shape[1]
 
 
 def one_row_a_trial(table: pd.DataFrame) -> pd.DataFrame:

@@ -13,7 +13,7 @@ from numerosity.models.observers.scene_solver import Scene
 from numerosity.problem.options import ModelOptions
 from numerosity.problem.problem import Problem
 from numerosity.reading.trials import Trials
-from numerosity.simulation.replies import draw_answers
+from numerosity.simulation.replies import Replier, draw_answers
 
 COUNTS = np.arange(1, 50)
 PRIOR = COUNTS**-2.0 / np.sum(COUNTS**-2.0)
@@ -160,3 +160,33 @@ def test_simulated_answers_follow_the_model():
     drawn = draw_answers(problem, problem.trials.table.loc[[0] * 20_000], theta[None], np.random.default_rng(0))[0]
     expected = 0.9 * estimates("scene", 9, 0.05) + 0.1 * PRIOR
     assert np.abs(np.bincount(drawn, minlength=50)[1:].cumsum() / 20_000 - expected.cumsum()).max() < 0.012
+
+
+@pytest.mark.parametrize("model", ["scene", "scene-variable"])
+@pytest.mark.parametrize("alpha", [0.01, 0.3, 1 / 3, 0.99])
+def test_a_fixed_parameter_loses_its_axis_and_changes_no_probability(model, alpha):
+    table = crossed(numerosity=[4, 11], duration_s=[0.05, 0.3], response=[3, 4, 9, 11])
+    free, theta = set_up(table, 0.1, model=model)
+    theta[2] = special.logit(alpha)
+    fix = {"alpha": alpha} | ({"spread": 0.17} if model == "scene-variable" else {})
+    fixed = Problem.of(free.trials, ModelOptions(model=model, fix=fix))
+    assert fixed.likelihood.packed.table.strides[:2] == (0, 0)
+    found = fixed.likelihood.by_trial(theta[[0, 1, -1]])
+    np.testing.assert_allclose(found, free.likelihood.by_trial(theta), rtol=1e-5)
+
+
+def test_a_table_that_is_too_large_is_refused_before_any_of_it_is_solved(monkeypatch):
+    monkeypatch.delattr(Scene, "solve")
+    table = crossed(numerosity=range(10, 90), numerosity_2=[30], duration_s=[0.1, 1], duration_2_s=[1], chose=[1])
+    problem = Problem.of(Trials.of(table), ModelOptions(cells=225))
+    with pytest.raises(numerosity.InputError, match=r"limit is 3 GB.*--fix alpha"):
+        problem.likelihood_of(problem.trials.table)
+
+
+def test_repeated_draws_are_those_of_fresh_batches():
+    problem, theta = set_up(crossed(numerosity=[5, 9], duration_s=[0.05, 0.3], response=[1]), 0.1)
+    table, thetas = problem.trials.table, np.tile(theta, (20, 1, 1))
+    replier = Replier(problem, table)
+    for seed in range(2):
+        fresh = draw_answers(problem, table, thetas, np.random.default_rng(seed))
+        np.testing.assert_array_equal(replier.draw(thetas, np.random.default_rng(seed)), fresh)
