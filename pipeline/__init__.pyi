@@ -650,6 +650,7 @@ def mle(
     out: str | Path | None = None,
     *,
     model: str | Path | Observer | Sequence[str | Path | Observer] = (),
+    effect: str | Sequence[str] = (),
     published: bool = False,
     cells: int | None = None,
     loss: Literal["proportion", "absolute"] = "proportion",
@@ -683,6 +684,7 @@ def mle(
 
     Args:
         model: The models to compare, as names or files. The first is the reference. Unless given, the paper's.
+        effect: Give each participant weights for cues, as in 'gain ~ log(hull)'.
         published: Make the paper's assumptions: HalfNormal(10) on every sigma, and nobody left out but by
             `exclude`.
         cells: The number of cells in the grid: 49 unless given, and at most 400.
@@ -717,6 +719,7 @@ def mle(
     out: str | Path | None = None,
     *,
     model: str | Path | Observer | Sequence[str | Path | Observer] = (),
+    effect: str | Sequence[str] = (),
     published: bool = False,
     cells: int | None = None,
     loss: Literal["proportion", "absolute"] = "proportion",
@@ -750,6 +753,7 @@ def mle(
 
     Args:
         model: The models to compare, as names or files. The first is the reference. Unless given, the paper's.
+        effect: Give each participant weights for cues, as in 'gain ~ log(hull)'.
         published: Make the paper's assumptions: HalfNormal(10) on every sigma, and nobody left out but by
             `exclude`.
         cells: The number of cells in the grid: 49 unless given, and at most 400.

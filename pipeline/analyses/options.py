@@ -24,7 +24,7 @@ from ..reading.limits import MOST_PARTICIPANTS
 from ..reading.options import GridOptions, ReadOptions, ResponseOptions
 from ..registry.options import ModelNames, OwnCode, OwnTasks
 from ..simulation.options import DesignOptions, StimulusOptions
-from ..support.options import AS_LIST, Given, Options, PositiveNumbers, WholeNumbers, option
+from ..support.options import AS_LIST, Given, Options, PositiveNumbers, Texts, WholeNumbers, option
 
 MOST_CLM_ANSWERS = 300
 _STUDY_PARTICIPANTS = 20
@@ -50,6 +50,7 @@ class _SeveralModels(Options):
     model: ModelNames = option(
         (), "The models to compare, as names or files. The first is the reference. Unless given, the paper's.", "NAME"
     )
+    effect: Texts = option((), "Give each participant weights for cues, as in 'gain ~ log(hull)'.", "FORMULA")
 
 
 class MleOptions(OwnTasks, ReadOptions, SettingsFile, ObserverOptions, _SeveralModels):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,12 @@ from numerosity.models.kernels.probability import SMALLEST_PROBABILITY
 from numerosity.models.observers.scene import BITS, A
 from numerosity.models.observers.scene_solver import Scene
 from numerosity.models.parameters import GUESSING, Parameter
+from numerosity.models.population import ThetaColumn, label
 
 from ..problem.options import ModelOptions
 from ..problem.problem import Problem
 from ..support.parallel import available_cores
+from .polishing import polish
 
 type Ranges = Mapping[str, tuple[float, float]]
 
@@ -27,13 +30,30 @@ NOT_PINNED_DOWN = (
 )
 
 
-def without_population(options: ModelOptions, fix: Mapping[str, float]) -> ModelOptions:
+def without_population(options: ModelOptions, fix: Mapping[str, float], effect: tuple[str, ...] = ()) -> ModelOptions:
     """The options that describe one observer, with these parameters fixed."""
-    return options.model_copy(update={"effect": (), "guess_by_duration": False, "prior": {}, "fix": dict(fix)})
+    return options.model_copy(update={"effect": effect, "guess_by_duration": False, "prior": {}, "fix": dict(fix)})
 
 
 def free_parameters(problem: Problem) -> list[Parameter]:
     return [column.parameter for column in problem.population.columns]
+
+
+def estimated_parameters(problem: Problem) -> list[Parameter]:
+    """As `free_parameters`, but that each slope is a cue's weight, named for its term."""
+    return [_weight(problem, column) if column.slope else column.parameter for column in problem.population.columns]
+
+
+def _weight(problem: Problem, column: ThetaColumn) -> Parameter:
+    lower, upper = np.multiply(column.parameter.search_range, _per_unit(problem, column))
+    # Lists of names are divided by spaces.
+    name = label("weight", column.slope.replace(" ", "_"))
+    description = "weight of this cue for each unit of it, where number has 1"
+    return replace(column.parameter, name=name, description=description, link="identity", bounds=(lower, upper))
+
+
+def _per_unit(problem: Problem, column: ThetaColumn) -> float:
+    return problem.effects[column.parameter.name].per_unit(column.slope) if column.slope else 1.0
 
 
 def theta_of(problem: Problem, values: Any) -> np.ndarray:
@@ -45,7 +65,7 @@ def search_ranges(problem: Problem) -> dict[str, tuple[float, float]]:
     """Where each free parameter is searched for, in natural units."""
     shown = np.unique(problem.trials.table[["numerosity", "numerosity_2"]].stack().dropna()).astype(int)
     ranges = {}
-    for parameter in free_parameters(problem):
+    for parameter in estimated_parameters(problem):
         lower, upper = parameter.to_natural(parameter.search_range)
         if parameter in (A, BITS):
             # The records' ranges suit the paper's displays, and larger ones take more bits.
@@ -55,12 +75,15 @@ def search_ranges(problem: Problem) -> dict[str, tuple[float, float]]:
 
 
 def estimate(problem: Problem, ranges: Ranges | None = None, *, threads: int | None = None) -> pd.DataFrame:
-    """Fit a problem of one task, with no effects. One row a participant, with the parameters in natural units.
+    """Fit a problem of one task, with no effects but cues. One row a participant, with the parameters in natural units.
 
     `not_pinned_down` names parameters, and `impossible_trials` counts those whose probability is only the floor.
     """
-    parameters, likelihood = free_parameters(problem), problem.likelihood
-    box, packed = _box(parameters, search_ranges(problem) | dict(ranges or {})), likelihood.packed
+    parameters, likelihood = estimated_parameters(problem), problem.likelihood
+    ranges = search_ranges(problem) | dict(ranges or {})
+    per_unit = np.array([[_per_unit(problem, column)] for column in problem.population.columns])
+    ends = np.array([ranges[parameter.name] for parameter in parameters], float) / per_unit
+    box, packed = _box(parameters, ends), likelihood.packed
     people = problem.population.participants
     pool = ThreadPoolExecutor(threads or available_cores())
     try:
@@ -68,9 +91,12 @@ def estimate(problem: Problem, ranges: Ranges | None = None, *, threads: int | N
     finally:
         pool.shutdown(cancel_futures=True)  # so that Ctrl-C does not wait for everyone
     theta = np.column_stack([maximum.theta for maximum in maxima])
-    log_likelihood = np.array([maximum.log_likelihood for maximum in maxima])
+    if not problem.observer.table:
+        limits = np.array([parameter.to_link(own) for parameter, own in zip(parameters, ends, strict=True)])
+        theta = polish(likelihood, theta, limits)
+    log_likelihood = likelihood.by_participant(theta)
     is_floored = likelihood.by_row(theta) < 2 * SMALLEST_PROBABILITY
-    values = {name: value.round(12) for name, value in problem.population.labelled_theta(theta).items()}
+    values = {p.name: p.to_natural(own).round(12) for p, own in zip(parameters, theta * per_unit, strict=True)}
     fixed = {
         p.name: problem.fixed[p.name] for p in problem.parameters_of(problem.trials.tasks[0]) if p not in parameters
     }
@@ -89,10 +115,9 @@ def estimate(problem: Problem, ranges: Ranges | None = None, *, threads: int | N
     )
 
 
-def _box(parameters: list[Parameter], ranges: Ranges) -> Box:
+def _box(parameters: list[Parameter], ranges: np.ndarray) -> Box:
     axes = []
-    for parameter in parameters:
-        ends = np.array(ranges[parameter.name], float)
+    for parameter, ends in zip(parameters, ranges, strict=True):
         if parameter.link == "logit":
             axes.append((*ends, LOG_ODDS))
         elif parameter == A:

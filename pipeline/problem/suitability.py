@@ -9,6 +9,7 @@ from numerosity.models.parameters import Parameter
 
 from ..reading.limits import MOST_CELLS, MOST_ITEMS
 from ..reading.trials import Trials, tasks_in
+from ..registry.observers import known_observers
 from ..registry.tasks import known_tasks
 from ..support.errors import InputError, unknown
 from .options import ModelOptions
@@ -58,10 +59,13 @@ def check_trials(observer: Observer, trials: Trials, options: ModelOptions) -> N
     if len(tasks) > 2:
         raise InputError(f"A joint fit takes two tasks, and these trials have {len(tasks)}. Use --by task, or --keep.")
     if observer.has_cells and largest > _LARGEST_ON_DEFAULT_GRID and options.cells is None:
+        gridless = [name for name, other in known_observers().items() if all(t.closed_form(other) for t in tasks)]
         raise InputError(
             f"Up to {largest} items were shown, over half of the default {cells} cells, where the scene model "
             f"grows more precise again. Choose a grid with --cells (for dots, at least {3 * largest}), or keep "
             f"the smaller displays with --keep 'numerosity<={_LARGEST_ON_DEFAULT_GRID}'."
+            + f" These choices of --model need no grid: {', '.join(gridless)}."
+            * bool(gridless)
         )
     if largest > (most := min(cells, observer.largest_count or cells)):
         remedy = f"Give a larger --cells (at most {MOST_CELLS}), or keep" if most == cells else "Keep"

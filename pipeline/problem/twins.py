@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from ..reading.cues import twin as twin_of
 from ..support.errors import InputError
 
 _EXPOSURE, _SECOND_EXPOSURE = "duration_s", "duration_2_s"
@@ -12,7 +13,7 @@ _EXPOSURE, _SECOND_EXPOSURE = "duration_s", "duration_2_s"
 def twins_among(columns: Iterable[str], table: pd.DataFrame, known_standard: bool) -> dict[str, str]:
     """The twin of each column that has one in these trials. A standard that is known has no exposure."""
     pairs = table[_has_two_displays(table)]
-    twins = {column: _SECOND_EXPOSURE if column == _EXPOSURE else f"{column}_2" for column in columns}
+    twins = {column: _SECOND_EXPOSURE if column == _EXPOSURE else twin_of(column) for column in columns}
     if known_standard:
         twins.pop(_EXPOSURE, None)
     return {column: twin for column, twin in twins.items() if twin in pairs and pairs[twin].notna().any()}

@@ -18,14 +18,18 @@ from ..reading.limits import MOST_TRIALS
 from ..reading.trials import Trials, known_columns
 from ..registry.tasks import known_tasks
 from ..support.errors import InputError, unknown
+from .cues import with_cues
 from .options import DesignOptions
 
 
 def planned_problem(design: DesignOptions, model: ModelOptions) -> Problem:
     """The design's stimuli, without answers, under a model."""
-    table = _stimuli(design)
+    table = with_cues(_stimuli(design), model.effect)
     for name in set(covariates_of(model.effect)) - set(table):
-        raise InputError(f"The design has no {name}. Add it with --within {name}=A,B or --between {name}=A,B.")
+        raise InputError(
+            f"The design has no {name}. Add it with --within {name}=A,B or --between {name}=A,B. "
+            "Only the cues hull, area, size and spacing are drawn for each display."
+        )
     if table["numerosity"].min() < 1:
         raise InputError("Numerosities start from 1.")
     return Problem.of(Trials.of(table, simulated=True), model)

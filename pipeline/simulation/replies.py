@@ -64,7 +64,8 @@ class Replier:
         return _draw(self._kept or self._keeping(), len(self._table), thetas, rng)
 
     def _keeping(self) -> Iterator[Batch]:
-        kept, size = [], 0
+        kept: list[Batch] = []
+        size = 0
         for batch in batches(self._problem, self._table):
             size += batch.likelihood.bytes
             kept = [*kept, batch] if size <= _MOST_KEPT_BYTES else []

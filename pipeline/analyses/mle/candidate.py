@@ -3,11 +3,13 @@
 from typing import NamedTuple
 
 from numerosity.models.observers.observer import Observer
+from numerosity.models.parameters import GAIN
 
 from ...inference.maximum_likelihood import without_population
 from ...problem.options import ModelOptions
 from ...problem.problem import Problem
 from ...reading.trials import Trials, tasks_in
+from ...support.errors import InputError
 
 
 class Candidate(NamedTuple):
@@ -29,4 +31,10 @@ def make_candidate(trials: Trials, options: ModelOptions, observer: Observer, **
     names = {p.name for p in (*observer.parameters, *(untimed.parameters if untimed else ()), *task.own_parameters)}
     fix = {name: value for name, value in options.fix.items() if name in names} | also_fixed
     label = " ".join([observer.name, *(f"{name}={value:g}" for name, value in fix.items())])
-    return Candidate(label, Problem.of(trials, without_population(options, fix), observer))
+    problem = Problem.of(trials, without_population(options, fix, options.effect), observer)
+    population = problem.population
+    if any(each.term for each in population.coefficients) or any(
+        c.slope and c.parameter != GAIN for c in population.columns
+    ):
+        raise InputError("`mle` fits each participant alone, and its only effects are their cues' weights. Use `fit`.")
+    return Candidate(label, problem)

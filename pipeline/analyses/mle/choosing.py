@@ -24,7 +24,7 @@ def candidates(trials: Trials, options: ModelOptions, observers: Sequence[Observ
             remedy = f"Leave it out: --keep 'task!={task.name}'."
             raise InputError(f"None of these models has an account of {task.name}. {remedy}")
         found += named or published_candidates(part, options)
-    known = {p.name: p for each in found for p in each.problem.parameters_of(each.task)}
+    known = {p.name: p for each in found for p in (*each.problem.observer.parameters, *each.problem.parameters)}
     for name in options.fix.keys() - known:
         raise unknown("parameter to fix", name, known)
     return found

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
-from ...inference.maximum_likelihood import NOT_PINNED_DOWN, search_ranges
+from ...inference.maximum_likelihood import NOT_PINNED_DOWN, estimated_parameters, search_ranges
 from ...support.page import COLOURS, Page, number, panels, write_page
 from .aic import MleResult
 from .candidate import Candidate
@@ -88,11 +88,13 @@ def _add_estimates(page: Page, result: MleResult) -> None:
         observer = candidate.problem.observer
         grid = f", on a grid of {candidate.problem.options.grid} cells" * observer.has_cells
         caption = f"{candidate.label}, {candidate.task}{grid}. {observer.description}."
+        if form := candidate.problem.tasks[candidate.task].closed_form(observer):
+            caption += f" The Weber fraction is that of {form.definition}."
         page.table(_summary(candidate, result.estimates_of(candidate)), caption, folded=not candidate.fair)
 
 
 def _summary(candidate: Candidate, estimates: pd.DataFrame) -> pd.DataFrame:
-    meanings = {parameter.name: parameter.description for parameter in candidate.problem.parameters}
+    meanings = {parameter.name: parameter.description for parameter in estimated_parameters(candidate.problem)}
     loose = estimates["not_pinned_down"].str.split().explode().value_counts()
     return pd.DataFrame(
         {

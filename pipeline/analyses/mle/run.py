@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from numerosity.models.observers.observer import Observer
+from numerosity.models.parameters import GAIN
 
+from ...problem.effects import sides_of
 from ...problem.intake import read_for_model
 from ...problem.settings import Settings
 from ...reading.reader import Data
@@ -33,8 +35,8 @@ def mle(data: Data, out: str | Path | None = None, *, options: MleOptions) -> Ml
     """
     settings = Settings.among(options, leaving_out=["model"])
     chosen = settings.model
-    if chosen.effect or chosen.prior or chosen.guess_by_duration:
-        raise InputError("`mle` has no priors or effects. Use --by for conditions, or use `fit`.")
+    if chosen.prior or chosen.guess_by_duration or any(sides_of(each)[0] != GAIN.name for each in chosen.effect):
+        raise InputError("`mle` has no priors, and no effects but on the gain. Use --by for conditions, or use `fit`.")
     observers = _observers(options.model or ([chosen.model] if "model" in chosen.model_fields_set else []))
     trials = read_for_model(data, settings)
 
