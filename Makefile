@@ -6,7 +6,7 @@ INSTALLED := .venv/installed-$(firstword $(shell find data models pipeline -type
 NUMEROSITY := $(BIN)/numerosity
 UV := $(or $(shell command -v uv),.tools/bin/uv)
 EXPERIMENTS := fit-exp1 fit-exp2 fit-exp3
-STUDIES := exclusion-study caution-study enumeration-study agreement-study model-study effect-study real-data-study
+STUDIES := exclusion-study caution-study reliability-study enumeration-study agreement-study model-study effect-study real-data-study
 
 # The file's name reaches the command through the environment, so that no character in it is special.
 export TRIALS_FILE := $(value DATA)
@@ -93,6 +93,7 @@ agreement-study: ## Check the default sampler against NUTS
 model-study: ## Check that `compare` finds the generating model
 caution-study: ## Measure how often a fit of the right model gets a caution
 exclusion-study: ## Measure whom the rule for people who ignore the displays takes
+reliability-study: ## Hold reported reliabilities to simulated retests
 effect-study: ## Check the recovery of effects, and the coverage of null ones
 real-data-study: ## Fit and compare models on the real trials in the folder NUMEROSITY_REAL_DATA
 $(STUDIES): %-study: $(INSTALLED)

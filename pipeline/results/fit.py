@@ -144,6 +144,7 @@ class Fit:
             expected[batch.trials] = np.asarray(means)[batch.stimulus_of_trial]
         likelihood = self.problem.likelihood
         probability = np.concatenate([values.mean(axis=0) for _, values in likelihood.by_row_in_parts(thetas)])
+        table = table.rename(columns={name: f"{name}_as_given" for name in ("expected", "probability")})
         table = table.assign(expected=expected, probability=probability[likelihood.row_of_trial])
         return table.assign(simulated=True) if self.simulated else table
 

@@ -21,7 +21,7 @@ from ..problem.problem import Problem
 from ..reading.trials import Trials
 
 PSE = Measure("pse", "point of subjective equality: the first display over the second, at equal choice")
-JND = Measure("jnd", "just-noticeable difference: the proportional step from there to 75% choices")
+JND = Measure("jnd", "just-noticeable difference: the proportional step from the pse to 75% choices")
 _W = Measure("w", "Weber fraction at this exposure")
 # A ratio that an observer never reaches stands at this, or its inverse, and is then reported as a bound.
 FARTHEST_RATIO = 10.0
