@@ -45,7 +45,8 @@ def taken(trials):
 
 def from_observers(displays, repeats, people, seed):
     design = {"numerosities": displays, "durations_ms": [50, 150, 450], "repeats": -(-repeats // 3)}
-    for model in OBSERVERS:
+    # The scene model's default grid is for displays of up to 24.
+    for model in OBSERVERS if max(displays) <= 24 else OBSERVERS[1:]:
         trials = numerosity.simulate("estimation", model=model, participants=people, seed=seed, **design)
         yield trials.groupby(["participant", "numerosity"]).head(repeats)
 

@@ -177,7 +177,9 @@ class Plan:
         if sheet.owner_column is not None and not is_labelled:
             people = {sheet.owner_column: 1}
         if people:
-            self.origins["participant"], self.participant_is_inferred = max(people, key=people.__getitem__), True
+            # A tie goes by name, so that the order of columns changes nothing.
+            self.origins["participant"] = max(people, key=lambda at: (people[at], key(self.titles[at])))
+            self.participant_is_inferred = True
         elif given is None:
             self.name_by_file()
 

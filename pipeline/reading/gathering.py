@@ -64,9 +64,7 @@ class Gatherer:
         plan = Plan(sheet, self._request, first[0] if first else np.empty((0, len(sheet.titles)), object))
         account, file = self._account, len(self._account.plans)
         aside, keys, score = Aside(plan), repeats.key_columns(plan), plan.origins.get("correct")
-        timeouts = (
-            Timeouts(plan.titles, score) if isinstance(score, int) and not self._request.codes_are_values else None
-        )
+        timeouts = Timeouts(plan.titles, score) if isinstance(score, int) else None
         account.plans.append(plan)
         account.leave_out(places(file, sheet.title_rows), "above the header")
         if sheet.remark:
@@ -116,11 +114,17 @@ class Gatherer:
             cells[buttons.BY_POSITION] = positions[kept]
         if timeouts:
             timed_out = timeouts.among(cells["correct"], lambda at: column(at)[kept])
-            cells["correct"][timed_out] = ""
-            self._account.explain_missing(index[kept][timed_out], "no key was pressed, though it is scored as an error")
+            self._blank_timeouts(cells["correct"], timed_out, index[kept])
         selected = pd.DataFrame(cells, index[kept], dtype=object)
         column.cache_clear()
         return selected
+
+    def _blank_timeouts(self, scores: np.ndarray, timed_out: np.ndarray, index: np.ndarray) -> None:
+        if not self._request.codes_are_values:
+            scores[timed_out] = ""
+            self._account.explain_missing(index[timed_out], "no key was pressed, though it is scored as an error")
+        elif timed_out.any():
+            self._account.statements.caution("By --missing none, trials without a key press count as errors.")
 
     def _holds_data(self, plan: Plan, block: np.ndarray, index: np.ndarray, no_stimulus: np.ndarray) -> np.ndarray:
         """Which rows are neither empty nor the header again, as in files that were pasted together."""

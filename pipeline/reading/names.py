@@ -28,6 +28,14 @@ _PARTICIPANTS = re.compile(
     r"_?((public|private)_?id|id|nr|no|num|number|code|name|label)?|[ps]_?id)"
     r"|(prolific|sona|mturk)_?id|(jatos_?)?(study_?result|worker)_?id"
 )
+# Other words for a participant. They are not taken unasked, as `patient` may also be a group.
+_PEOPLE = re.compile(
+    r"(.*_)?(child(ren)?|kid|kind|enfant|infant|baby|pupil|student|adult|patient|volunteer|respondent|user|player"
+    r"|person|participante?|subject|proband|teilnehmer|versuchsperson|sujet|sujeto|soggetto|proefpersoon|individual|who"
+    r"|initials|animal|monkey|bird|fish|rat)_?(id|nr|no|num|number|code|name|key|label|file)?|(first|last|sur)_?name"
+)
+# Where rows came from, as when people's files were joined.
+_ORIGIN = re.compile(r"run_id|(source_?|data_?)?file(_?name)?")
 # What experiment software records when nobody has typed a label.
 _PLACEHOLDER = re.compile(r"0|1|9{2,}|blinded|anon(ymous)?|test|default|unknown|\{\{.*")
 # What varies within one person's file, and so is no sign of several people.
@@ -36,7 +44,7 @@ _WITHIN_A_PERSON = re.compile(
     r"|shape|size|dur|expos|time|date|resp|corr|key|congru|contrast|feedback|sender|screen|display|zone|procedure|task"
     r"|(^|_)(run|day|part|half|round|list|set|rep|repeat|repetition|cycle|wave|visit|stage|level|order|hand|eye|side"
     r"|pos|position|location|layout|format|modality|difficulty|noise|delay|soa|isi|iti|rt|acc|accuracy|error|area|hull"
-    r"|density|spacing|radius|ratio|confidence|rating|score|sample|running|this[a-z]*|started|stopped|framerate|[xy])"
+    r"|density|spacing|radius|ratio|confidence|rating|score|running|this[a-z]*|started|stopped|framerate|[xy])"
     r"s?_?(n|nr|no|num|number|id|index|\d+)?($|_)"
 )
 _RIVAL_EXPOSURE = re.compile(
@@ -77,12 +85,16 @@ def names_participants(title: str) -> bool:
     return bool(_PARTICIPANTS.fullmatch(key(title)))
 
 
+def names_people(title: str) -> bool:
+    return names_participants(title) or bool(_PEOPLE.fullmatch(key(title)))
+
+
 def is_placeholder(label: str) -> bool:
     return bool(_PLACEHOLDER.fullmatch(label.casefold()))
 
 
 def may_tell_people_apart(title: str) -> bool:
-    return names_participants(title) or not _WITHIN_A_PERSON.search(key(title))
+    return names_people(title) or bool(_ORIGIN.fullmatch(key(title))) or not _WITHIN_A_PERSON.search(key(title))
 
 
 def may_be_exposure(title: str) -> bool:

@@ -12,19 +12,14 @@ from ..support.wording import counted, option, quoted, some
 from .account import Account, file_numbers
 from .cells import each, is_blank, number, plain
 from .columns import Plan
-from .names import EACH_FILE, is_placeholder, key, names_participants
+from .names import EACH_FILE, is_placeholder, key, names_participants, names_people
 
-_PERSON = re.compile(
-    r"(.*_)?(child(ren)?|kid|kind|enfant|infant|baby|pupil|student|adult|patient|volunteer|respondent|user(name)?|player"
-    r"|proband|teilnehmer|versuchsperson|sujet|sujeto|soggetto|participante|proefpersoon|individual|who|initials"
-    r"|animal|monkey|bird|fish|rat)_?(id|nr|no|num|number|code|name)?|(first_?|last_?|sur)?name|uu?id"
-)
 _LABEL = re.compile(r"[a-z]{1,12}[ _-]?\d+|0\d+")
 _TOKEN = re.compile(r"(?=.*[a-z])(?=.*\d)[a-z\d-]{16,}")
 _LEVEL = re.compile(
     r"0|1|true|false|yes|no|on|off|pre|post|low|medium|high|left|right|easy|hard|short|long|small|large|fast|slow"
     r"|practice|training|main|test|baseline|experiment(al)?|(in)?congruent|neutral|first|second|before|after"
-    r"|(block|session|run|cond(ition)?|day|part|set|list|level)[ _-]?\w{1,2}|.*\.[a-z]{3,4}"
+    r"|(block|session|run|cond(ition)?|day|part|set|list|level)[ _-]?\w{1,2}|.*\.(png|jpe?g|bmp|gif|svg|tiff?|wav|mp[34])"
 )
 _FEWEST_ROWS_A_PERSON = 5
 _FEWEST_SHUFFLED_NAMES = 4
@@ -57,11 +52,11 @@ def refuse_pooled_people(trials: pd.DataFrame, account: Account) -> None:
         if plan.named_by_file:
             suspects += [(plan, title, labels) for title, labels in _like_people(plan, rows, aside)]
     files_with = Counter((key(title), label) for _, title, labels in suspects for label in labels)
-    for plan, title, labels in sorted(suspects, key=lambda suspect: (not _is_personal(suspect[1]), -len(suspect[2]))):
+    for plan, title, labels in sorted(suspects, key=lambda suspect: (not names_people(suspect[1]), -len(suspect[2]))):
         # Conditions come back in other people's files, and people do not.
         is_new = all(files_with[key(title), label] == 1 for label in labels)
         in_every_file = sum(key(other) == key(title) for _, other, _ in suspects) == len(own)
-        if _is_personal(title) or (is_new and in_every_file):
+        if names_people(title) or key(title) == "id" or (is_new and in_every_file):
             one = f"participant={EACH_FILE if len(account.plans) > 1 else 1}"
             raise InputError(
                 f"{plan.name} has no column participant, but the column {title} divides its trials as "
@@ -69,10 +64,6 @@ def refuse_pooled_people(trials: pd.DataFrame, account: Account) -> None:
                 f"{option('--column', f'participant={title}')}. If the file is one person's, give "
                 f"{option('--set', one)}."
             )
-
-
-def _is_personal(title: str) -> bool:
-    return bool(_PERSON.fullmatch(key(title))) or key(title) == "id" or names_participants(title)
 
 
 def _refuse_rival_labels(plan: Plan, trials: pd.DataFrame, aside: pd.DataFrame) -> None:
@@ -108,7 +99,7 @@ def _like_people(plan: Plan, trials: pd.DataFrame, aside: pd.DataFrame) -> Itera
         divides_someone = cells.groupby(trials["participant"]).nunique().max() > 1
         if not divides_someone or 2 * len(cells) < len(trials):
             continue
-        if (_is_personal(title) and key(title) not in ("id", "name") and sizes.median() > 1) or (
+        if (names_people(title) and sizes.median() > 1) or (
             sizes.median() >= _FEWEST_ROWS_A_PERSON and _has_the_pattern(title, cells, trials["numerosity"])
         ):
             yield title, sizes.index.tolist()
@@ -129,7 +120,7 @@ def _has_the_pattern(title: str, cells: pd.Series, shown: pd.Series) -> bool:
     in_stretches = stretches <= min(_MOST_STRETCHES * len(labels), len(cells) / _FEWEST_ROWS_A_STRETCH)
     are_names = not are_numbers and len(labels) >= _FEWEST_SHUFFLED_NAMES
     are_labels = all(_LABEL.fullmatch(label) or _TOKEN.fullmatch(label) for label in labels)
-    return stretches == len(labels) or in_stretches or are_names or are_labels or _is_personal(title)
+    return stretches == len(labels) or in_stretches or are_names or are_labels or key(title) == "id"
 
 
 def _filled(cells: pd.Series) -> pd.Series:

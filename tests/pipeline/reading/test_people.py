@@ -37,6 +37,8 @@ def test_a_column_that_divides_trials_as_people_would_is_refused(read, refusal, 
     assert read(cases / "people_named_child.csv", set="participant=1").participants == ["1"]
     for table in (trials(xq=[3, 8]), trials(lapsi=["Aino", "Eero"]), trials(ID=[1, 2, 3, 4])):
         assert f"participant={table.columns[-1]}" in refusal(table)
+    for name in ("monkey", "respondent", "run_id", "filename"):
+        assert f"participant={name}" in refusal(trials(**{name: ["a.csv", "b.csv"]}))
     for labels in (["k01", "k02"], ["Aino", "Eero", "Ilona", "Onni"]):
         assert "participant=xq" in refusal(trials(xq=labels).sample(frac=1, random_state=1))
 
@@ -50,6 +52,7 @@ def test_a_column_that_divides_trials_as_people_would_is_refused(read, refusal, 
         {"luminance": [0.2, 0.8]},
         {"id": range(80)},
         {"item": SHOWN},
+        {"filename": [f"dots{n}.png" for n in SHOWN]},
         {"farbe": ["rot", "blau"] * 40},
     ],
 )
