@@ -14,14 +14,14 @@ from ..support.wording import some
 from .account import Account
 from .statements import participants_were
 
-# A sign of following the displays, in standard errors above shuffled answers.
-_SIGN = 2.3
+# A sign of following the displays, in standard errors above shuffled answers, and the sum of two weaker ones.
+_SIGN, _TWO_SIGNS = 2.3, 3.2
 # How near an answer is to be a hit, on the log scale.
-_NEAR = 0.15
-# A poor performer: this Weber fraction, this share of guesses, and this share of the correlation that others reach.
-_POOR_NOISE, _POOR_GUESSING, _POOR_SHARE = 0.5, 0.3, 0.7
+_NEAR = 0.3
+# A poor performer: this noise on the log scale, this share of guesses, and this share of the correlation that others reach.
+_POOR_NOISE, _POOR_GUESSING, _POOR_SHARE = 0.8, 0.15, 0.7
 # By how many standard errors a correlation must fall short of the poor performer's.
-_SHORTFALL = 3.3
+_SHORTFALL = 3.7
 # The standard deviation of log displays that is needed to judge varied answers, and one repeated answer.
 _WIDE, _WIDE_FOR_ONE_ANSWER = 0.35, 0.2
 _FEWEST_TRIALS, _FEWEST_FOR_ONE_ANSWER = 25, 15
@@ -59,7 +59,8 @@ def who_ignores_the_displays(trials: pd.DataFrame, responses: Sequence[int] | No
         possible = np.sort([answer for answer in responses if answer > 0])
         tally["numerosity"] = possible[np.searchsorted((possible[1:] + possible[:-1]) / 2, tally["numerosity"])]
     people = _describe(tally)
-    follows = people["correlation"] * np.sqrt(people["trials"] - 1) > _SIGN
+    rise = people["correlation"] * np.sqrt(people["trials"] - 1)
+    follows = rise > _SIGN
     poor = (1 - _POOR_GUESSING) * people["spread"] / np.hypot(people["spread"], _POOR_NOISE)
     if follows.any():
         poor = poor.clip(upper=_POOR_SHARE * people.loc[follows, "correlation"].median())
@@ -73,7 +74,8 @@ def who_ignores_the_displays(trials: pd.DataFrame, responses: Sequence[int] | No
         & (people["trials"] >= _FEWEST_FOR_ONE_ANSWER)
     )
     suspects = tally[tally["participant"].isin(people.index[~follows & (falls_short | has_one_answer)])]
-    return [str(name) for name, own in suspects.groupby("participant", sort=False) if _excess_of_hits(own) <= _SIGN]
+    hits = {str(name): _excess_of_hits(own) for name, own in suspects.groupby("participant", sort=False)}
+    return [name for name, excess in hits.items() if excess <= _SIGN and excess + rise[name] <= _TWO_SIGNS]
 
 
 def _describe(tally: pd.DataFrame) -> pd.DataFrame:
