@@ -19,7 +19,8 @@ _TOKEN = re.compile(r"(?=.*[a-z])(?=.*\d)[a-z\d-]{16,}")
 _LEVEL = re.compile(
     r"0|1|true|false|yes|no|on|off|pre|post|low|medium|high|left|right|easy|hard|short|long|small|large|fast|slow"
     r"|practice|training|main|test|baseline|experiment(al)?|(in)?congruent|neutral|first|second|before|after"
-    r"|(block|session|run|cond(ition)?|day|part|set|list|level)[ _-]?\w{1,2}|.*\.(png|jpe?g|bmp|gif|svg|tiff?|wav|mp[34])"
+    r"|(block|session|run|cond(ition)?|day|part|set|list|level)[ _-]?\w{1,2}"
+    r"|.*\.(png|jpe?g|bmp|gif|svg|tiff?|wav|mp[34])"
 )
 _FEWEST_ROWS_A_PERSON = 5
 _FEWEST_SHUFFLED_NAMES = 4

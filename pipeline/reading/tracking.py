@@ -18,7 +18,7 @@ from .statements import participants_were
 _SIGN, _TWO_SIGNS = 2.3, 3.2
 # How near an answer is to be a hit, on the log scale.
 _NEAR = 0.3
-# A poor performer: this noise on the log scale, this share of guesses, and this share of the correlation that others reach.
+# A poor performer: this noise on the log scale, this share of guesses, and this share of the others' correlation.
 _POOR_NOISE, _POOR_GUESSING, _POOR_SHARE = 0.8, 0.15, 0.7
 # By how many standard errors a correlation must fall short of the poor performer's.
 _SHORTFALL = 3.7
