@@ -77,14 +77,14 @@ def set_choices(packed: Packed, run: int, work: Workspace) -> None:
     displays = work.displays
     first = second = -1
     yes = no = 0.0
-    set_corners(packed, run, 0, work)
+    set_corners(packed, 0, work)
     for row in range(start, packed.runs[run + 1, FIRST_ROW]):
         if (packed.details[row, SECOND] != second or packed.cues) and not packed.has_pairs:
             first, second = -1, packed.details[row, SECOND]
             if not packed.known_standard:
-                set_corners(packed, run, 1, work)
-                set_counts(packed, run, 1, gain_of(packed, row, 1, work), second, work)
-                set_corners(packed, run, 0, work)
+                set_corners(packed, 1, work)
+                set_counts(packed, 1, gain_of(packed, row, 1, work), second, work)
+                set_corners(packed, 0, work)
             _set_chances(task[CHANCES_ADDRESS], work.own_parameters, displays, second if packed.known_standard else 0)
         if packed.outcome[row] != first:
             first = packed.outcome[row]
@@ -92,7 +92,7 @@ def set_choices(packed: Packed, run: int, work: Workspace) -> None:
                 yes = interpolate(packed.table, work, first)
                 no = interpolate(packed.table, work, first + 1)
             else:
-                set_counts(packed, run, 0, gain_of(packed, row, 0, work), first, work)
+                set_counts(packed, 0, gain_of(packed, row, 0, work), first, work)
                 yes, no = _yes_and_no(displays[0], displays)
         if packed.details[row, IS_NO]:
             work.rows[row - start] = _with_bias(packed, no, yes, -bias)

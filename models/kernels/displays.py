@@ -34,15 +34,43 @@ def set_participant(packed: Packed, theta: np.ndarray, person: int, task: int, w
 
 
 @inlined
-def set_varied(packed: Packed, run: int, display: int, work: Workspace) -> None:
-    """Set the parameters that have terms, for one display of a run."""
-    slopes, values = work.coefficients[len(packed.links) :], packed.displays[run, display, 1:]
+def set_display(packed: Packed, row: int, display: int, work: Workspace) -> None:
+    """Set one display's duration, and those of its parameters that have terms."""
+    work.durations[display] = packed.displays[display, 0, row]
+    for place in range(len(packed.varied)):
+        slot = packed.varied[place, SLOT]
+        value = work.coefficients[slot]
+        for term in range(packed.varied[place, FIRST_TERM], packed.varied[place, END_TERM]):
+            value += work.coefficients[len(packed.links) + term] * packed.displays[display, 1 + term, row]
+        work.parameters[display, slot] = _natural(packed.links[slot], value)
+
+
+@inlined
+def set_varying(packed: Packed, start: int, length: int, display: int, work: Workspace) -> None:
+    """Work out the parameters for all the rows of a run at once, which `take_display` then gives out."""
+    for slot in range(len(packed.links)):
+        values, constant = work.varying[display, slot], work.parameters[display, slot]
+        for row in range(length):
+            values[row] = constant
+    for place in range(len(packed.varied)):
+        slot = packed.varied[place, SLOT]
+        values, link, intercept = work.varying[display, slot], packed.links[slot], work.coefficients[slot]
+        for row in range(length):
+            values[row] = intercept
+        for term in range(packed.varied[place, FIRST_TERM], packed.varied[place, END_TERM]):
+            slope, covariate = work.coefficients[len(packed.links) + term], packed.displays[display, 1 + term, start:]
+            for row in range(length):
+                values[row] += slope * covariate[row]
+        for row in range(length):
+            values[row] = _natural(link, values[row])
+
+
+@inlined
+def take_display(packed: Packed, start: int, row: int, display: int, work: Workspace) -> None:
+    work.durations[display] = packed.displays[display, 0, np.uint64(start + row)]
     for place in range(len(packed.varied)):
         slot = np.uint64(packed.varied[place, SLOT])
-        value = work.coefficients[slot]
-        for term in range(np.uint64(packed.varied[place, FIRST_TERM]), np.uint64(packed.varied[place, END_TERM])):
-            value += slopes[term] * values[term]
-        work.parameters[display, slot] = _natural(packed.links[slot], value)
+        work.parameters[display, slot] = work.varying[display, slot, row]
 
 
 @inlined

@@ -46,11 +46,11 @@ def _locate_parameter(table: Table, axis: int, parameters: np.ndarray, work: Wor
 
 
 @inlined
-def set_corners(packed: Packed, run: int, display: int, work: Workspace) -> None:
+def set_corners(packed: Packed, display: int, work: Workspace) -> None:
     table, strides, parameters = packed.table, packed.table.strides, work.parameters[display]
     if len(table.values) == 0:
         return
-    capacity = call_capacity(packed.function, (parameters, packed.displays[run, display, 0]))
+    capacity = call_capacity(packed.function, (parameters, work.durations[display]))
     at_spread, spread = _locate_parameter(table, SPREAD_AXIS, parameters, work)
     at_alpha, alpha = _locate_parameter(table, ALPHA_AXIS, parameters, work)
     at_bits, bits = _locate(table, BITS_AXIS, capacity)
@@ -76,14 +76,27 @@ def interpolate(table: Table, work: Workspace, outcome: int) -> float:
 
 
 @inlined
-def mass_of(packed: Packed, run: int, display: int, gain: float, outcome: int, work: Workspace) -> float:
-    numerosity, duration = gain * packed.outcomes[outcome, NUMEROSITY], packed.displays[run, display, 0]
+def interpolate_rows(table: Table, outcomes: np.ndarray, work: Workspace) -> None:
+    """As `interpolate` for each outcome, with the corners held in registers: this is most of a fit's work."""
+    values, at, weights, rows = table.values, work.corners, work.weights, work.rows
+    for corner in range(0, 8 if table.strides[SPREAD_AXIS] else 4, 4):
+        a, b, c, d = values[at[corner] :], values[at[corner + 1] :], values[at[corner + 2] :], values[at[corner + 3] :]
+        of_a, of_b, of_c, of_d = weights[corner], weights[corner + 1], weights[corner + 2], weights[corner + 3]
+        for row in range(len(outcomes)):
+            place = np.uint32(outcomes[row])
+            value = of_a * a[place] + of_b * b[place] + of_c * c[place] + of_d * d[place]
+            rows[row] = rows[row] + value if corner else value
+
+
+@inlined
+def mass_of(packed: Packed, display: int, gain: float, outcome: int, work: Workspace) -> float:
+    numerosity, duration = gain * packed.outcomes[outcome, NUMEROSITY], work.durations[display]
     lower, upper = packed.outcomes[outcome, LOWER], packed.outcomes[outcome, UPPER]
     return call_mass(packed.function, (work.parameters[display], numerosity, duration, lower, upper))
 
 
 @inlined
-def set_counts(packed: Packed, run: int, display: int, gain: float, first_outcome: int, work: Workspace) -> None:
+def set_counts(packed: Packed, display: int, gain: float, first_outcome: int, work: Workspace) -> None:
     """Set the distribution of one display's estimate over 1..cells. A table's corners are already set."""
     counts = work.displays[0]
     for count in range(len(counts)):
@@ -96,7 +109,7 @@ def set_counts(packed: Packed, run: int, display: int, gain: float, first_outcom
         return
     total = 0.0
     for count in range(len(counts)):
-        counts[count] = mass_of(packed, run, display, gain, first_outcome + count, work)
+        counts[count] = mass_of(packed, display, gain, first_outcome + count, work)
         total += counts[count]
         if total > 1 - 1e-12:
             break

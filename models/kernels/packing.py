@@ -1,9 +1,10 @@
 """Trials as the compiled code takes them.
 
-A participant's trials are adjacent, and identical ones are one weighted *row*. A *run* is a stretch of rows with the
-same task, durations and covariates, and so the same parameters. A *term* is a covariate of one parameter, and a *cue*
-is a term of the gain, which may change from row to row. An *outcome* is a numerosity with a range of percepts, or with
-an event. A table has a value for each outcome at each node of its grid.
+A participant's trials are adjacent, and identical ones are one weighted *row*. A *term* is a covariate of
+one parameter, and a *cue* is a term of the gain. A *run* is a stretch of rows of one task, with the same durations and
+terms, and so the same parameters. Where such stretches would be very short, runs *vary* instead: each row has its own.
+An *outcome* is a numerosity with a range of percepts, or with an event. A table has a value for each outcome at each
+node of its grid.
 """
 
 from typing import NamedTuple
@@ -13,8 +14,10 @@ import numpy as np
 SPREAD_AXIS, ALPHA_AXIS, BITS_AXIS = range(3)
 LONGEST_RUN = 64
 NO_SLOT = NO_COLUMN = -1
-# The columns of Packed.runs. A run's weight is 0 if its rows' differ, and it is new unless it only continues the last.
-FIRST_ROW, TASK, RUN_WEIGHT, IS_NEW = range(4)
+# The columns of Packed.runs. A run's weight is 0 if its rows' differ.
+FIRST_ROW, TASK, RUN_WEIGHT, CHANGE = range(4)
+# A run's parameters are those of the run before, or new, or vary from row to row.
+SAME, NEW, VARYING = range(3)
 # Of Packed.details: the second display's first outcome (its numerosity if known), and whether the answer was not 1.
 SECOND, IS_NO, ROW_WEIGHT = range(3)
 # Of Packed.outcomes.
@@ -61,7 +64,7 @@ class Packed(NamedTuple):
     tasks: np.ndarray
     first_run: np.ndarray  # of each participant, and one past the last
     runs: np.ndarray  # with a closing run
-    displays: np.ndarray  # (run, display, 1 + term): the duration, and then each term's value
+    displays: np.ndarray  # (display, 1 + term, row): the duration, and then each term's value
     outcome: np.ndarray  # of each row; in a choice, that of the first display's count 1, or of the pair's answer 1
     guess: np.ndarray  # each row's probability under a guess
     details: np.ndarray
@@ -73,6 +76,9 @@ class Workspace(NamedTuple):
 
     coefficients: np.ndarray  # one participant's, in one task
     parameters: np.ndarray  # (display, slot)
+    durations: np.ndarray
+    varying: np.ndarray  # (display, slot, row), in a run that varies
+    variances: np.ndarray  # (display, row): of a closed form's percepts, in a run that varies
     own_parameters: np.ndarray  # of a choice
     located: np.ndarray  # where the last spread and alpha lay in the table
     corners: np.ndarray
@@ -85,6 +91,9 @@ def workspace(packed: Packed) -> Workspace:
     return Workspace(
         coefficients=np.zeros(packed.columns.shape[1]),
         parameters=np.zeros((2, len(packed.links))),
+        durations=np.zeros(2),
+        varying=np.zeros((2, len(packed.links), LONGEST_RUN)),
+        variances=np.zeros((2, LONGEST_RUN)),
         own_parameters=np.zeros(len(packed.links)),
         located=np.full((2, 3), np.nan),
         corners=np.zeros(8, np.int64),

@@ -7,9 +7,22 @@ import numpy as np
 from .choices import set_choices
 from .closed_forms import set_comparisons
 from .compiling import compiled, inlined, kernel
-from .displays import gain_of, set_participant, set_varied
-from .lookup import interpolate, mass_of, set_corners
-from .packing import BY_COUNTS, FIRST_ROW, IS_NEW, ONE_DISPLAY, PATH, ROW_WEIGHT, RUN_WEIGHT, TASK, Packed, Workspace
+from .displays import gain_of, set_display, set_participant, set_varying, take_display
+from .lookup import interpolate, interpolate_rows, mass_of, set_corners
+from .packing import (
+    BY_COUNTS,
+    CHANGE,
+    FIRST_ROW,
+    NEW,
+    ONE_DISPLAY,
+    PATH,
+    ROW_WEIGHT,
+    RUN_WEIGHT,
+    TASK,
+    VARYING,
+    Packed,
+    Workspace,
+)
 
 # Keeps the log-likelihood finite where a model without guessing calls an answer impossible.
 SMALLEST_PROBABILITY = 1e-150
@@ -18,27 +31,51 @@ _SAFE_PRODUCT = 1e-150
 
 
 @inlined
-def _set_probabilities(packed: Packed, run: int, path: int, is_new: bool, work: Workspace) -> None:
+def _set_varying_rows(packed: Packed, start: int, outcomes: np.ndarray, work: Workspace) -> None:
+    for row in range(len(outcomes)):
+        take_display(packed, start, row, 0, work)
+        if len(packed.table.values):
+            set_corners(packed, 0, work)
+            work.rows[row] = interpolate(packed.table, work, outcomes[row])
+        else:
+            work.rows[row] = mass_of(packed, 0, gain_of(packed, start + row, 0, work), outcomes[row], work)
+
+
+@inlined
+def _set_probabilities(packed: Packed, run: int, path: int, change: int, work: Workspace) -> None:
     """Set the probability of the answer in each row of a run, without guessing."""
     start = packed.runs[run, FIRST_ROW]
-    length, outcome = packed.runs[run + 1, FIRST_ROW] - start, packed.outcome[start:]
-    if is_new:
-        set_varied(packed, run, 0, work)
-    if path != ONE_DISPLAY:
-        if is_new:
-            set_varied(packed, run, 1, work)
-        if path == BY_COUNTS:
-            set_choices(packed, run, work)
-        else:
-            set_comparisons(packed, run, work)
+    outcomes = packed.outcome[start : packed.runs[run + 1, FIRST_ROW]]
+    for display in range(1 if path == ONE_DISPLAY else 2):
+        if change == NEW:
+            set_display(packed, start, display, work)
+        elif change == VARYING:
+            set_varying(packed, start, len(outcomes), display, work)
+    if path == BY_COUNTS:
+        set_choices(packed, run, work)
+    elif path != ONE_DISPLAY:
+        set_comparisons(packed, run, work)
+    elif change == VARYING:
+        _set_varying_rows(packed, start, outcomes, work)
     elif len(packed.table.values):
-        if is_new:
-            set_corners(packed, run, 0, work)
-        for row in range(length):
-            work.rows[row] = interpolate(packed.table, work, outcome[row])
+        if change == NEW:
+            set_corners(packed, 0, work)
+        interpolate_rows(packed.table, outcomes, work)
     else:
-        for row in range(length):
-            work.rows[row] = mass_of(packed, run, 0, gain_of(packed, start + row, 0, work), outcome[row], work)
+        for row in range(len(outcomes)):
+            work.rows[row] = mass_of(packed, 0, gain_of(packed, start + row, 0, work), outcomes[row], work)
+
+
+@inlined
+def _add_guesses(packed: Packed, start: int, length: int, varies: bool, work: Workspace) -> float:
+    """Returns the product of the rows' probabilities."""
+    probabilities, guess, product = work.rows, packed.guess[start:], 1.0
+    constant, own = work.parameters[0, packed.guessing_slot], work.varying[0, packed.guessing_slot]
+    for row in range(length):
+        pg = own[row] if varies else constant
+        probabilities[row] = (1 - pg) * probabilities[row] + pg * guess[row] + SMALLEST_PROBABILITY
+        product *= probabilities[row]
+    return product
 
 
 @inlined
@@ -66,17 +103,13 @@ def evaluate(
         total, product, task, path = 0.0, 1.0, -1, ONE_DISPLAY
         for run in range(packed.first_run[person], packed.first_run[person + 1]):
             start, weight = packed.runs[run, FIRST_ROW], packed.runs[run, RUN_WEIGHT]
-            length, guess = packed.runs[run + 1, FIRST_ROW] - start, packed.guess[start:]
-            is_new = packed.runs[run, IS_NEW] != 0
+            length, change = packed.runs[run + 1, FIRST_ROW] - start, packed.runs[run, CHANGE]
             if packed.runs[run, TASK] != task:
-                task, is_new = packed.runs[run, TASK], True
+                task, change = packed.runs[run, TASK], max(change, NEW)
                 path = packed.tasks[task, PATH]
                 set_participant(packed, theta, person, task, work)
-            _set_probabilities(packed, run, path, is_new, work)
-            pg, of_run = work.parameters[0, packed.guessing_slot], 1.0
-            for row in range(length):
-                probabilities[row] = (1 - pg) * probabilities[row] + pg * guess[row] + SMALLEST_PROBABILITY
-                of_run *= probabilities[row]
+            _set_probabilities(packed, run, path, change, work)
+            of_run = _add_guesses(packed, start, length, change == VARYING, work)
             if len(rows):
                 for row in range(length):
                     rows[start - first_row + row] = probabilities[row]

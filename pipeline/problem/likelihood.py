@@ -1,6 +1,6 @@
 """Packing trials for the compiled probability code, and calling it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -10,16 +10,16 @@ import pandas as pd
 
 from numerosity.models.kernels.compiling import CAPACITY, MASS, callback
 from numerosity.models.kernels.normal import phi_table, probit_address
-from numerosity.models.kernels.packing import BY_COUNTS, FIRST_ROW, LONGEST_RUN, ONE_DISPLAY, Packed, Table, workspace
+from numerosity.models.kernels.packing import BY_COUNTS, FIRST_ROW, Packed, Table, workspace
 from numerosity.models.kernels.probability import evaluate_many
 from numerosity.models.parameters import GUESSING, LINKS
 
 from .covariates import Covariates
 from .outcomes import Outcomes
+from .runs import distinct_rows, runs_of
 from .slots import Slots
 
 _GRADIENT_STEP = 1e-6
-_SAME_PARAMETERS = ["person", "task", "condition"]
 
 
 class Likelihood:
@@ -33,16 +33,9 @@ class Likelihood:
     ) -> None:
         self.observer, self._slots = slots.observer, slots
         self.shape = (len(slots.columns), people)
-        keys = {
-            "person": table["person"].to_numpy(),
-            "task": slots.task_numbers(table),
-            "condition": _numbered(covariates.displays.reshape(len(table), -1).T),
-            **outcomes.of_trial,
-            "stimulus": _numbered([covariates.log_ratio, *covariates.cues]),
-        }
-        rows, self.row_of_trial = _merge_identical(pd.DataFrame(keys), table["count"].to_numpy(), slots.paths)
+        rows, self.row_of_trial = distinct_rows(table, slots, covariates, outcomes)
         self.weights, self.person_of_row = rows["weight"].to_numpy(), rows["person"].to_numpy()
-        runs, example = _runs(rows, slots.paths), rows["example"].to_numpy()
+        runs, example = _owned(runs_of(rows, slots.paths), np.int64), rows["example"].to_numpy()
         starts = runs[:-1, FIRST_ROW]
         stimuli = [covariates.log_ratio[example], 1 - 2 * rows["is_no"], *covariates.cues[:, example]]
         self._without_addresses = Packed(
@@ -64,7 +57,7 @@ class Likelihood:
             tasks=np.zeros((0, 0), np.int64),
             first_run=np.searchsorted(self.person_of_row[starts], np.arange(people + 1)),
             runs=runs,
-            displays=_owned(covariates.displays[example[starts]], float),
+            displays=_owned(np.moveaxis(covariates.displays[example], 0, -1), float),
             outcome=_owned(rows["outcome"], np.int32),
             guess=_owned(rows["guess"], float),
             details=_owned(rows[["second", "is_no", "weight"]], np.int32),
@@ -138,32 +131,3 @@ class Likelihood:
 def _owned(values: Any, dtype: type) -> np.ndarray:
     """A writable array in C order: any other kind would be compiled for anew."""
     return np.array(values, dtype, order="C")
-
-
-def _numbered(keys: Iterable[np.ndarray]) -> np.ndarray:
-    """The rank of each trial's combination of values."""
-    table = pd.DataFrame(dict(enumerate(keys)))
-    return table.groupby(list(table), sort=True).ngroup().to_numpy()
-
-
-def _merge_identical(keys: pd.DataFrame, counts: np.ndarray, paths: np.ndarray) -> tuple[pd.DataFrame, np.ndarray]:
-    """The distinct trials with their weights and an example, in the order of runs, and each trial's place."""
-    group = keys.groupby(list(keys), sort=True).ngroup().to_numpy()
-    example = np.unique(group, return_index=True)[1]
-    rows = keys.iloc[example].reset_index(drop=True)
-    rows = rows.assign(example=example, weight=np.bincount(group, counts).astype(np.int64))
-    # Rows of equal weight share a logarithm. It is worth more that a choice between counts shares its displays.
-    rows["order"] = rows["weight"] * (paths[rows["task"]] != BY_COUNTS)
-    rows = rows.sort_values([*_SAME_PARAMETERS, "order"], kind="stable")
-    return rows, np.argsort(rows.index.to_numpy())[group]
-
-
-def _runs(rows: pd.DataFrame, paths: np.ndarray) -> np.ndarray:
-    shared, weight, task = rows[_SAME_PARAMETERS].to_numpy(), rows["weight"].to_numpy(), rows["task"].to_numpy()
-    is_new = np.r_[True, (shared[1:] != shared[:-1]).any(axis=1)]
-    is_first = is_new | ((np.diff(weight, prepend=0) != 0) & (paths[task] == ONE_DISPLAY))
-    place = np.arange(len(rows))
-    starts = np.flatnonzero((place - np.maximum.accumulate(place * is_first)) % LONGEST_RUN == 0)
-    least, most = np.minimum.reduceat(weight, starts), np.maximum.reduceat(weight, starts)
-    runs = np.column_stack([starts, task[starts], least * (least == most), is_new[starts]])
-    return _owned(np.vstack([runs, [len(rows), 0, 0, 0]]), np.int64)

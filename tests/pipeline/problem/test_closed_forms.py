@@ -6,9 +6,11 @@ import pytest
 from scipy import special, stats
 
 from numerosity import InputError
+from numerosity.problem import runs
 from numerosity.problem.options import ModelOptions
 from numerosity.problem.problem import Problem
 from numerosity.reading.trials import Trials
+from numerosity.registry.observers import find_observer
 
 CUES = "gain ~ log(hull) + log(area)"
 
@@ -176,3 +178,17 @@ def test_refusals(options, message):
     table = two_groups().assign(side="left", side_2="right")
     with pytest.raises(InputError, match=message):
         problem_of(table[table[["numerosity", "numerosity_2"]].max(axis=1) < 100], **options)
+
+
+@pytest.mark.parametrize("model", ["weber-time", "power", "scene"])
+def test_runs_that_vary_give_what_separate_conditions_do(model, monkeypatch):
+    table = pd.concat([estimates(200), comparisons(200, 15)])
+    first = find_observer(model).parameters[0].name
+    problem = problem_of(table, model, effect=[f"{first} ~ log(hull) + load", "pg ~ log(area)", "bias ~ load"])
+    theta = problem.population.draw(problem.population.typical_group(), np.random.default_rng(0)) + 0.1
+    varying = problem.likelihood
+    monkeypatch.setattr(runs, "_FEWEST_ROWS_TO_SHARE", 0)
+    separate = problem.likelihood_of(problem.trials.table)
+    assert len(varying.packed.runs) < len(separate.packed.runs)
+    np.testing.assert_allclose(varying.by_trial(theta), separate.by_trial(theta), rtol=1e-9)
+    np.testing.assert_allclose(varying.by_participant(theta), separate.by_participant(theta))

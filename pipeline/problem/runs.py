@@ -1,0 +1,59 @@
+"""Merging identical trials into rows, and ordering those into the runs that the compiled code takes."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from numerosity.models.kernels.packing import BY_COUNTS, LONGEST_RUN, NEW, ONE_DISPLAY, SAME, VARYING
+
+from .covariates import Covariates
+from .outcomes import Outcomes
+from .slots import Slots
+
+_SAME_PARAMETERS = ["person", "task", "condition"]
+_FEWEST_ROWS_TO_SHARE = 4  # with fewer to a condition on average, it is quicker to let runs vary
+
+
+def distinct_rows(
+    table: pd.DataFrame, slots: Slots, covariates: Covariates, outcomes: Outcomes
+) -> tuple[pd.DataFrame, np.ndarray]:
+    """The distinct trials in the order of runs, each with its weight and an example, and each trial's place."""
+    keys = {
+        "person": table["person"].to_numpy(),
+        "task": slots.task_numbers(table),
+        "condition": _numbered(covariates.displays.reshape(len(table), -1).T),
+        **outcomes.of_trial,
+        "stimulus": _numbered([covariates.log_ratio, *covariates.cues]),
+    }
+    group = _numbered(keys.values())
+    example = np.unique(group, return_index=True)[1]
+    rows = pd.DataFrame({name: values[example] for name, values in keys.items()})
+    rows = rows.assign(example=example, weight=np.bincount(group, table["count"]).astype(np.int64))
+    # A choice between counts keeps its order, since neighbours share their displays' distributions.
+    is_free = slots.paths[rows["task"]] != BY_COUNTS
+    shared = rows.loc[is_free, _SAME_PARAMETERS]
+    rows["varies"] = is_free & (len(shared) < _FEWEST_ROWS_TO_SHARE * len(shared.drop_duplicates()))
+    rows.loc[rows["varies"], "condition"] = 0
+    # Rows of equal weight share a logarithm.
+    rows = rows.assign(order=rows["weight"] * is_free).sort_values([*_SAME_PARAMETERS, "order"], kind="stable")
+    return rows, np.argsort(rows.index.to_numpy())[group]
+
+
+def runs_of(rows: pd.DataFrame, paths: np.ndarray) -> np.ndarray:
+    shared = rows[_SAME_PARAMETERS].to_numpy()
+    weight, task, varies = (rows[name].to_numpy() for name in ("weight", "task", "varies"))
+    is_new = np.r_[True, (shared[1:] != shared[:-1]).any(axis=1)]
+    is_first = is_new | ((np.diff(weight, prepend=0) != 0) & (paths[task] == ONE_DISPLAY) & ~varies)
+    place = np.arange(len(rows))
+    starts = np.flatnonzero((place - np.maximum.accumulate(place * is_first)) % LONGEST_RUN == 0)
+    least, most = np.minimum.reduceat(weight, starts), np.maximum.reduceat(weight, starts)
+    change = np.select([varies, is_new], [VARYING, NEW], SAME)
+    runs = np.column_stack([starts, task[starts], least * (least == most), change[starts]])
+    return np.vstack([runs, [len(rows), 0, 0, 0]])
+
+
+def _numbered(keys: Iterable[np.ndarray]) -> np.ndarray:
+    """The rank of each trial's combination of values."""
+    table = pd.DataFrame(dict(enumerate(keys)))
+    return table.groupby(list(table), sort=True).ngroup().to_numpy()
