@@ -8,7 +8,7 @@ from ..parameters import LINKS
 from .compiling import inlined
 from .packing import END_TERM, FIRST_CUE, FIRST_TERM, NO_COLUMN, SLOT, Packed, Workspace
 
-_LOG, _LOGIT = LINKS.index("log"), LINKS.index("logit")
+_IDENTITY, _LOG, _LOGIT = map(LINKS.index, ("identity", "log", "logit"))
 
 
 @inlined
@@ -61,15 +61,14 @@ def set_varying(packed: Packed, start: int, length: int, display: int, work: Wor
             slope, covariate = work.coefficients[len(packed.links) + term], packed.displays[display, 1 + term, start:]
             for row in range(length):
                 values[row] += slope * covariate[row]
-        for row in range(length):
+        for row in range(0 if link == _IDENTITY else length):
             values[row] = _natural(link, values[row])
 
 
 @inlined
 def take_display(packed: Packed, start: int, row: int, display: int, work: Workspace) -> None:
     work.durations[display] = packed.displays[display, 0, np.uint64(start + row)]
-    for place in range(len(packed.varied)):
-        slot = np.uint64(packed.varied[place, SLOT])
+    for slot in range(len(packed.links)):
         work.parameters[display, slot] = work.varying[display, slot, row]
 
 

@@ -28,17 +28,17 @@ def _locate(table: Table, axis: int, value: float) -> tuple[int, float]:
         value = np.rint(value / table.steps[axis]) * table.steps[axis]
     # Written so that NaN takes the first node: nothing checks the index that it would become.
     value = min(value, table.nodes[axis, -1]) if value > table.nodes[axis, 0] else table.nodes[axis, 0]
-    node = table.below[axis, int(value / table.steps[axis])]
-    low, high = table.nodes[axis, node], table.nodes[axis, node + 1]
+    node = table.below[axis, np.uint64(int(value / table.steps[axis]))]
+    low, high = table.nodes[axis, np.uint64(node)], table.nodes[axis, np.uint64(node + 1)]
     return node * table.strides[axis], min(max((value - low) / (high - low), 0.0), 1.0)
 
 
 @inlined
-def _locate_parameter(table: Table, axis: int, parameters: np.ndarray, work: Workspace) -> tuple[int, float]:
+def _locate_parameter(table: Table, axis: int, value: float, work: Workspace) -> tuple[int, float]:
     """As `_locate`, for a parameter that seldom differs from one run to the next."""
     if table.strides[axis] == 0:
         return 0, 0.0
-    value, last = parameters[table.slots[axis]], work.located[axis]
+    last = work.located[axis]
     if value != last[VALUE]:
         last[VALUE] = value
         last[OFFSET], last[SHARE] = _locate(table, axis, value)
@@ -51,8 +51,8 @@ def set_corners(packed: Packed, display: int, work: Workspace) -> None:
     if len(table.values) == 0:
         return
     capacity = call_capacity(packed.function, (parameters, work.durations[display]))
-    at_spread, spread = _locate_parameter(table, SPREAD_AXIS, parameters, work)
-    at_alpha, alpha = _locate_parameter(table, ALPHA_AXIS, parameters, work)
+    at_spread, spread = _locate_parameter(table, SPREAD_AXIS, parameters[table.slots[SPREAD_AXIS]], work)
+    at_alpha, alpha = _locate_parameter(table, ALPHA_AXIS, parameters[table.slots[ALPHA_AXIS]], work)
     at_bits, bits = _locate(table, BITS_AXIS, capacity)
     for corner in range(4):
         up_alpha, up_bits = corner >> 1, corner & 1
@@ -86,6 +86,33 @@ def interpolate_rows(table: Table, outcomes: np.ndarray, work: Workspace) -> Non
             place = np.uint32(outcomes[row])
             value = of_a * a[place] + of_b * b[place] + of_c * c[place] + of_d * d[place]
             rows[row] = rows[row] + value if corner else value
+
+
+@inlined
+def _between(low: float, high: float, share: float) -> float:
+    return (1 - share) * low + share * high
+
+
+@inlined
+def _in_plane(table: Table, offset: int, alpha: float, bits: float) -> float:
+    values, up, along = table.values, table.strides[ALPHA_AXIS], table.strides[BITS_AXIS]
+    low = _between(values[np.uint64(offset)], values[np.uint64(offset + along)], bits)
+    return _between(low, _between(values[np.uint64(offset + up)], values[np.uint64(offset + up + along)], bits), alpha)
+
+
+@inlined
+def interpolate_varying(table: Table, outcomes: np.ndarray, work: Workspace) -> None:
+    """Turn each row's capacity into its probability, in a run that varies."""
+    spreads, alphas = work.varying[0, table.slots[SPREAD_AXIS]], work.varying[0, table.slots[ALPHA_AXIS]]
+    for row in range(len(outcomes)):
+        at_spread, spread = _locate_parameter(table, SPREAD_AXIS, spreads[row], work)
+        at_alpha, alpha = _locate_parameter(table, ALPHA_AXIS, alphas[row], work)
+        at_bits, bits = _locate(table, BITS_AXIS, work.rows[row])
+        offset = at_spread + at_alpha + at_bits + outcomes[row]
+        value = _in_plane(table, offset, alpha, bits)
+        if table.strides[SPREAD_AXIS]:
+            value = _between(value, _in_plane(table, offset + table.strides[SPREAD_AXIS], alpha, bits), spread)
+        work.rows[row] = value
 
 
 @inlined

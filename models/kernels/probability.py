@@ -6,9 +6,9 @@ import numpy as np
 
 from .choices import set_choices
 from .closed_forms import set_comparisons
-from .compiling import compiled, inlined, kernel
+from .compiling import call_capacity, compiled, inlined, kernel
 from .displays import gain_of, set_display, set_participant, set_varying, take_display
-from .lookup import interpolate, interpolate_rows, mass_of, set_corners
+from .lookup import interpolate_rows, interpolate_varying, mass_of, set_corners
 from .packing import (
     BY_COUNTS,
     CHANGE,
@@ -32,13 +32,15 @@ _SAFE_PRODUCT = 1e-150
 
 @inlined
 def _set_varying_rows(packed: Packed, start: int, outcomes: np.ndarray, work: Workspace) -> None:
+    if len(packed.table.values):
+        for row in range(len(outcomes)):
+            take_display(packed, start, row, 0, work)
+            work.rows[row] = call_capacity(packed.function, (work.parameters[0], work.durations[0]))
+        interpolate_varying(packed.table, outcomes, work)
+        return
     for row in range(len(outcomes)):
         take_display(packed, start, row, 0, work)
-        if len(packed.table.values):
-            set_corners(packed, 0, work)
-            work.rows[row] = interpolate(packed.table, work, outcomes[row])
-        else:
-            work.rows[row] = mass_of(packed, 0, gain_of(packed, start + row, 0, work), outcomes[row], work)
+        work.rows[row] = mass_of(packed, 0, gain_of(packed, start + row, 0, work), outcomes[row], work)
 
 
 @inlined
@@ -67,13 +69,22 @@ def _set_probabilities(packed: Packed, run: int, path: int, change: int, work: W
 
 
 @inlined
+def _mixed(model: float, guess: float, pg: float) -> float:
+    return (1 - pg) * model + pg * guess + SMALLEST_PROBABILITY
+
+
+@inlined
 def _add_guesses(packed: Packed, start: int, length: int, varies: bool, work: Workspace) -> float:
     """Returns the product of the rows' probabilities."""
     probabilities, guess, product = work.rows, packed.guess[start:], 1.0
-    constant, own = work.parameters[0, packed.guessing_slot], work.varying[0, packed.guessing_slot]
+    if varies:
+        for row in range(length):
+            probabilities[row] = _mixed(probabilities[row], guess[row], work.varying[0, packed.guessing_slot, row])
+            product *= probabilities[row]
+        return product
+    pg = work.parameters[0, packed.guessing_slot]
     for row in range(length):
-        pg = own[row] if varies else constant
-        probabilities[row] = (1 - pg) * probabilities[row] + pg * guess[row] + SMALLEST_PROBABILITY
+        probabilities[row] = _mixed(probabilities[row], guess[row], pg)
         product *= probabilities[row]
     return product
 

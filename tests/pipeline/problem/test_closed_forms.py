@@ -180,11 +180,13 @@ def test_refusals(options, message):
         problem_of(table[table[["numerosity", "numerosity_2"]].max(axis=1) < 100], **options)
 
 
-@pytest.mark.parametrize("model", ["weber-time", "power", "scene"])
+@pytest.mark.parametrize("model", ["weber-time", "power", "scene", "scene-variable"])
 def test_runs_that_vary_give_what_separate_conditions_do(model, monkeypatch):
     table = pd.concat([estimates(200), comparisons(200, 15)])
-    first = find_observer(model).parameters[0].name
-    problem = problem_of(table, model, effect=[f"{first} ~ log(hull) + load", "pg ~ log(area)", "bias ~ load"])
+    first, *_, last = (parameter.name for parameter in find_observer(model).parameters)
+    problem = problem_of(
+        table, model, effect=[f"{first} ~ log(hull) + load", f"{last} ~ load", "pg ~ log(area)", "bias ~ load"]
+    )
     theta = problem.population.draw(problem.population.typical_group(), np.random.default_rng(0)) + 0.1
     varying = problem.likelihood
     monkeypatch.setattr(runs, "_FEWEST_ROWS_TO_SHARE", 0)
