@@ -1,24 +1,61 @@
-"""Speed beside plain PyMC with nutpie, on simulated Experiments 1 and 2. Usage: against_baseline.py [SEED...]"""
+"""Speed beside plain PyMC with nutpie, on simulated Experiments 1 and 2 and on two sets of real comparisons.
+
+Usage: against_baseline.py [CASE...] [SEED...]
+The comparisons with cues are not distributed: NUMEROSITY_REAL_DATA names the folder of comparison_cues.csv.
+"""
 
 import json
+import os
 import sys
 import tempfile
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
 from common import NUMEROSITY, conclude, measure
 
+from numerosity.data import GARCIA
+
 BASELINE = Path(__file__).with_name("baseline.py")
-TARGETS = {"exp1": (10, 1.5), "exp2": (30, 5)}
+COMPARISON_BASELINE = Path(__file__).with_name("baseline_comparison.py")
+# The least ratios of ESS a second, and of the whole process's time.
+TARGETS = {"exp1": (10, 1.5), "exp2": (30, 5), "garcia": (3, 0), "cues": (10, 0)}
+COMPARISONS = {
+    "garcia": (GARCIA, ()),
+    "cues": (Path(os.environ.get("NUMEROSITY_REAL_DATA", ""), "comparison_cues.csv"), ("hull", "area")),
+}
 MOST_MEGABYTES = 2000
 
 
-def run_both(experiment, seed, folder):
-    trials, out = folder / "trials.csv", folder / "fit"
+def run_experiment(experiment, seed, folder):
+    trials = folder / "trials.csv"
     measure([*NUMEROSITY, "simulate", experiment, "--published", "--seed", seed, "--out", trials])
-    ours = measure([*NUMEROSITY, "fit", trials, "--out", out, "--no-report", "--published"])
-    run = json.loads((out / "run.json").read_text())
-    theirs = json.loads(measure([sys.executable, BASELINE, trials]).output)
+    return run_ours(trials, ["--published"], folder), json.loads(measure([sys.executable, BASELINE, trials]).output)
+
+
+def run_comparison(case, seed, folder):
+    trials, cues = COMPARISONS[case]
+    effect = ["--effect", "gain ~ " + " + ".join(f"log({cue})" for cue in cues)] if cues else []
+    options = ["--model", "log-normal", "--keep-everyone", "--seed", seed, *effect]
+    return run_ours(trials, options, folder), comparison_baseline(trials, cues)
+
+
+@cache
+def comparison_baseline(trials, cues):
+    """Its seed is fixed, so one run is timed, after one that warms its compile cache."""
+    words = [sys.executable, COMPARISON_BASELINE, trials, *cues]
+    measure(words)
+    return json.loads(measure(words).output)
+
+
+def run_ours(trials, options, folder):
+    out = Path(tempfile.mkdtemp(dir=folder)) / "fit"
+    process = measure([*NUMEROSITY, "fit", trials, "--out", out, "--no-report", *options])
+    return process, json.loads((out / "run.json").read_text())
+
+
+def run_both(case, seed, folder):
+    (ours, run), theirs = (run_comparison if case in COMPARISONS else run_experiment)(case, seed, folder)
     row = {
         "ess_per_s": run["min_ess_bulk"] / run["sampling_seconds"],
         "baseline_ess_per_s": theirs["ess_per_second"],
@@ -28,29 +65,34 @@ def run_both(experiment, seed, folder):
         "baseline_r_hat": theirs["max_r_hat"],
         "megabytes": ours.megabytes,
     }
-    print(experiment, seed, {name: round(value, 3) for name, value in row.items()}, file=sys.stderr)
+    print(case, seed, {name: round(value, 3) for name, value in row.items()}, file=sys.stderr)
     ratios = {
         "ess_ratio": row["ess_per_s"] / theirs["ess_per_second"],
         "process_ratio": theirs["process_seconds"] / ours.seconds,
     }
-    return {"experiment": experiment} | row | ratios
+    return {"case": case} | row | ratios
 
 
-def main(seeds):
+def main(cases, seeds):
+    if "cues" in cases and not COMPARISONS["cues"][0].is_file():
+        print("Skipping the cues: NUMEROSITY_REAL_DATA names no folder with comparison_cues.csv.", file=sys.stderr)
+        cases.remove("cues")
     with tempfile.TemporaryDirectory() as name:
-        print("Warming both sides' compile caches; this run is not counted.", file=sys.stderr)
-        run_both("exp1", 0, Path(name))
-        rows = [run_both(experiment, seed, Path(name)) for experiment in TARGETS for seed in seeds]
-    table = pd.DataFrame(rows).groupby("experiment", as_index=False).median()
+        print("Warming both sides' compile caches; these runs are not counted.", file=sys.stderr)
+        for case in {case if case in COMPARISONS else "exp1" for case in cases}:
+            run_both(case, 0, Path(name))
+        rows = [run_both(case, seed, Path(name)) for case in cases for seed in seeds]
+    table = pd.DataFrame(rows).groupby("case", as_index=False, sort=False).median()
     table["met"] = [
-        row.ess_ratio >= TARGETS[row.experiment][0]
-        and row.process_ratio >= TARGETS[row.experiment][1]
+        row.ess_ratio >= TARGETS[row.case][0]
+        and row.process_ratio >= TARGETS[row.case][1]
         and row.megabytes < MOST_MEGABYTES
         for row in table.itertuples()
     ]
-    print(f"Medians over data seeds {', '.join(map(str, seeds))}:")
+    print(f"Medians over seeds {', '.join(map(str, seeds))}, of the simulated data or else of our sampler:")
     conclude(table)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or [701, 702, 703])
+    named, numbers = ([word for word in sys.argv[1:] if (word in TARGETS) == is_case] for is_case in (True, False))
+    main(named or list(TARGETS), numbers or [701, 702, 703])

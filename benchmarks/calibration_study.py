@@ -1,22 +1,42 @@
-"""Simulation-based calibration of estimation and localization, which must pass, and of a spoilt likelihood."""
+"""Simulation-based calibration of each task, which must pass, and of a spoilt likelihood.
+
+Usage: calibration_study.py [STUDY...]
+"""
+
+import sys
 
 import pandas as pd
 from common import conclude
 
 import numerosity
 
+STUDIES = {
+    "estimation": {"experiment": "estimation"},
+    "localization": {"experiment": "localization"},
+    "comparison_with_cue": {
+        "experiment": "discrimination",
+        "model": "weber",
+        "effect": "gain ~ log(hull)",
+        "truth": {"beta_log_gain": 0.2},
+        "standard": 20,
+        "numerosities": (10, 14, 16, 18, 22, 25, 29, 40),
+    },
+    "estimation_counted_twice": {"experiment": "estimation", "count_twice": True},
+}
 
-def main():
+
+def main(names):
+    if unknown := set(names) - set(STUDIES):
+        sys.exit(f"There is no study {min(unknown)}. Choose among: {', '.join(STUDIES)}.")
     rows = []
-    for task, count_twice in (("estimation", False), ("localization", False), ("estimation", True)):
-        name = f"{task}_counted_twice" if count_twice else task
-        result = numerosity.calibrate(task, f"results/calibrate/{name}", fits=200, count_twice=count_twice)
+    for name in names:
+        result = numerosity.calibrate(out=f"results/calibrate/{name}", fits=200, **STUDIES[name])
         table = result.table
         row = {"study": name, "converged": result.ranks["converged"].sum(), "least_p": f"{table['p_value'].min():.2g}"}
         row |= {"coverage_90": table["coverage_90"].mean(), "failed_quantities": (~table["passed"]).sum()}
-        rows.append(row | {"met": result.passed != count_twice})
+        rows.append(row | {"met": result.passed != STUDIES[name].get("count_twice", False)})
     conclude(pd.DataFrame(rows))
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or list(STUDIES))

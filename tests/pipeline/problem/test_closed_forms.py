@@ -180,13 +180,15 @@ def test_refusals(options, message):
         problem_of(table[table[["numerosity", "numerosity_2"]].max(axis=1) < 100], **options)
 
 
-@pytest.mark.parametrize("model", ["weber-time", "power", "scene", "scene-variable"])
-def test_runs_that_vary_give_what_separate_conditions_do(model, monkeypatch):
-    table = pd.concat([estimates(200), comparisons(200, 15)])
+@pytest.mark.parametrize(
+    ("task", "model"),
+    [("comparison", "weber-time"), *(("estimation", name) for name in ("power", "scene", "scene-variable"))],
+)
+def test_runs_that_vary_give_what_separate_conditions_do(task, model, monkeypatch):
+    table = estimates(200) if task == "estimation" else comparisons(200, 15)
     first, *_, last = (parameter.name for parameter in find_observer(model).parameters)
-    problem = problem_of(
-        table, model, effect=[f"{first} ~ log(hull) + load", f"{last} ~ load", "pg ~ log(area)", "bias ~ load"]
-    )
+    effects = [f"{first} ~ log(hull) + load", f"{last} ~ load", "pg ~ log(area)"]
+    problem = problem_of(table, model, effect=effects + ["bias ~ load"] * (task == "comparison"))
     theta = problem.population.draw(problem.population.typical_group(), np.random.default_rng(0)) + 0.1
     varying = problem.likelihood
     monkeypatch.setattr(runs, "_FEWEST_ROWS_TO_SHARE", 0)
