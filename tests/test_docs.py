@@ -29,6 +29,7 @@ def blocks(page, *languages):
     [
         ("tutorial.md", ("sh", "python")),
         ("questions.md", ("sh",)),
+        ("comparisons.md", ("sh",)),
         ("reference.md", ("python",)),
         ("paper.md", ("python",)),
     ],
@@ -37,6 +38,7 @@ def test_examples_run(page, languages, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     shutil.copytree(ROOT / "examples", tmp_path, dirs_exist_ok=True)
+    shutil.copytree(ROOT / "data", tmp_path / "data")
     assert blocks(page, *languages)
     for language, code in blocks(page, *languages):
         if language == "sh":

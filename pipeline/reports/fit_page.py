@@ -12,6 +12,7 @@ from ..results.fit import Fit
 from ..support.caution import HEADLINES
 from ..support.page import Page, write_page
 from . import chains, estimates, people, predictive_checks
+from .answers_given import add_answers_given
 from .methods import methods_text, references
 from .own_curves import add_own_curves
 
@@ -41,6 +42,8 @@ def write_fit_page(fit: Fit, folder: Path, add_further: Callable[[Page, Problem]
         )
         page.heading("Data against the model")
         predictive_checks.add_predictive_checks(page, fit)
+        for task in (task for task in problem.tasks.values() if task.answer.holds == "count"):
+            add_answers_given(page, fit, task)
         estimates.add_capacity(page, fit)
         add_further(page, problem)
         if problem.population.has_group:

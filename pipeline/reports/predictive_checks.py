@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.ticker import FixedLocator, MaxNLocator, NullFormatter, StrMethodFormatter
 
 from ..results.fit import Fit
-from ..results.predictive import Chart, Line
+from ..results.predictive import Chart, Line, highest_plotted
 from ..results.splits import Across
 from ..support.page import COLOURS, Page, panels
 
@@ -17,6 +17,9 @@ _RATIOS = np.array([1.05, 1.1, 1.25, 1.5, 2, 3, 4, 8])
 def add_predictive_checks(page: Page, fit: Fit) -> None:
     for chart in fit.drawn.charts:
         _add_chart(page, chart)
+    ceiling = highest_plotted(fit.problem)
+    if (fit.trials.table["response"] > ceiling).any():
+        page.text(f"In these figures, and in the check of misfit, answers above {ceiling:,} count as {ceiling:,}.")
 
 
 def _add_chart(page: Page, chart: Chart) -> None:

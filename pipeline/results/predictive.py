@@ -9,6 +9,7 @@ import pandas as pd
 from numerosity.models.tasks.task import Plot, Task
 
 from ..problem.problem import Problem
+from ..reading.limits import DEFAULT_CELLS
 from ..simulation.replies import draw_answers, observed_answers, one_row_a_trial
 from .splits import Across, across_displays, splits_of
 
@@ -60,11 +61,18 @@ class Chart(NamedTuple):
     panels: list[tuple[Plot, list[Line]]]
 
 
+def highest_plotted(problem: Problem) -> int:
+    """Higher answers count as this, in the data and the repeats alike, so that one typo cannot swamp a figure."""
+    return max(2 * problem.trials.largest_display, DEFAULT_CELLS)
+
+
 def repeat_experiment(problem: Problem, some_thetas: Callable[[int], np.ndarray], seed: int) -> Repeats:
     table = one_row_a_trial(problem.trials.table)
     count = max(_FEWEST_REPEATS, min(_REPEATS, _MOST_ANSWERS // len(table)))
     drawn = draw_answers(problem, table, some_thetas(count), np.random.default_rng(seed))
-    return Repeats(table, np.vstack([observed_answers(table).astype(drawn.dtype), drawn]))
+    ceiling = highest_plotted(problem)
+    observed = np.minimum(observed_answers(table), ceiling).astype(drawn.dtype)
+    return Repeats(table, np.vstack([observed, np.minimum(drawn, ceiling)]))
 
 
 def charts_of(problem: Problem, repeats: Repeats) -> list[Chart]:

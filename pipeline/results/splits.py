@@ -24,7 +24,7 @@ class Across(NamedTuple):
     is_binned: bool
 
     def describe(self, place: int) -> str:
-        value = f"{'about ' * self.is_binned}{self.values[place]:.3g}"
+        value = "about " * self.is_binned + format(self.values[place], ".3g" if self.is_ratio else ",.0f")
         return f"a ratio of {value}" if self.is_ratio else f"{value} item{'s' * (value != '1')}"
 
 
