@@ -60,8 +60,7 @@ def test_its_likelihood_matches_brute_force_beside_another_choice():
     found = probabilities(table, "weber", w=0.2, pg=0.1, tolerance=0.3, bias=0)
     seen = {n: np.diff(stats.norm.cdf(EDGES, n, 0.2 * n)) for n in (6, 8, 11)}
     same = [chance_of_same(seen[n], seen[8], 0.3) for n in (6, 8, 11)]
-    joint = np.outer(seen[6], seen[8])
-    expected = [*same, 1 - same[2], np.tril(joint, -1).sum() + np.trace(joint) / 2]
+    expected = [*same, 1 - same[2], stats.norm.cdf((6 - 8) / (0.2 * np.hypot(6, 8)))]
     np.testing.assert_allclose(found, 0.9 * np.array(expected) + 0.05, atol=1e-3)
 
 

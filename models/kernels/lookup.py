@@ -103,16 +103,22 @@ def _in_plane(table: Table, offset: int, alpha: float, bits: float) -> float:
 @inlined
 def interpolate_varying(table: Table, outcomes: np.ndarray, work: Workspace) -> None:
     """Turn each row's capacity into its probability, in a run that varies."""
-    spreads, alphas = work.varying[0, table.slots[SPREAD_AXIS]], work.varying[0, table.slots[ALPHA_AXIS]]
-    for row in range(len(outcomes)):
-        at_spread, spread = _locate_parameter(table, SPREAD_AXIS, spreads[row], work)
-        at_alpha, alpha = _locate_parameter(table, ALPHA_AXIS, alphas[row], work)
-        at_bits, bits = _locate(table, BITS_AXIS, work.rows[row])
-        offset = at_spread + at_alpha + at_bits + outcomes[row]
-        value = _in_plane(table, offset, alpha, bits)
-        if table.strides[SPREAD_AXIS]:
-            value = _between(value, _in_plane(table, offset + table.strides[SPREAD_AXIS], alpha, bits), spread)
-        work.rows[row] = value
+    # Several short loops let the processor overlap rows, and take half the time of one long one.
+    offsets, shares, length = work.offsets, work.shares, len(outcomes)
+    for row in range(length):
+        offset, shares[BITS_AXIS, row] = _locate(table, BITS_AXIS, work.rows[row])
+        offsets[row] = offset + outcomes[row]
+    for axis in (SPREAD_AXIS, ALPHA_AXIS):
+        values = work.varying[0, table.slots[axis]]
+        for row in range(length if table.strides[axis] else 0):
+            offset, shares[axis, row] = _locate_parameter(table, axis, values[row], work)
+            offsets[row] += offset
+    for row in range(length):
+        work.rows[row] = _in_plane(table, offsets[row], shares[ALPHA_AXIS, row], shares[BITS_AXIS, row])
+    for row in range(length if table.strides[SPREAD_AXIS] else 0):
+        offset = offsets[row] + table.strides[SPREAD_AXIS]
+        above = _in_plane(table, offset, shares[ALPHA_AXIS, row], shares[BITS_AXIS, row])
+        work.rows[row] = _between(work.rows[row], above, shares[SPREAD_AXIS, row])
 
 
 @inlined

@@ -79,6 +79,8 @@ class Workspace(NamedTuple):
     durations: np.ndarray
     varying: np.ndarray  # (display, slot, row), in a run that varies
     variances: np.ndarray  # (display, row): of a closed form's percepts, in a run that varies
+    offsets: np.ndarray  # of each row's lowest corner, in a run that varies
+    shares: np.ndarray  # (axis, row): of the way from that corner to the next
     own_parameters: np.ndarray  # of a choice
     located: np.ndarray  # where the last spread and alpha lay in the table
     corners: np.ndarray
@@ -94,6 +96,8 @@ def workspace(packed: Packed) -> Workspace:
         durations=np.zeros(2),
         varying=np.zeros((2, len(packed.links), LONGEST_RUN)),
         variances=np.zeros((2, LONGEST_RUN)),
+        offsets=np.zeros(LONGEST_RUN, np.int64),
+        shares=np.zeros((3, LONGEST_RUN)),
         own_parameters=np.zeros(len(packed.links)),
         located=np.full((2, 3), np.nan),
         corners=np.zeros(8, np.int64),

@@ -121,6 +121,9 @@ def evaluate(
                 set_participant(packed, theta, person, task, work)
             _set_probabilities(packed, run, path, change, work)
             of_run = _add_guesses(packed, start, length, change == VARYING, work)
+            if weight == 2:
+                # Many experiments show each stimulus twice, and a square costs less than a logarithm.
+                of_run, weight = of_run * of_run, 1
             if len(rows):
                 for row in range(length):
                     rows[start - first_row + row] = probabilities[row]

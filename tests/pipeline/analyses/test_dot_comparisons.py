@@ -70,6 +70,8 @@ def test_the_textbook_weber_fraction(name, w):
     found = numerosity.mle(CASES / f"{name}.csv", model="weber").participants.iloc[0]
     assert found["w"] == pytest.approx(w, abs=0.002)
     assert found["pg"] < 0.01
+    without_lapses = numerosity.mle(CASES / f"{name}.csv", model="weber", fix="pg=0").participants
+    assert without_lapses["w"].item() == pytest.approx(w, abs=0.0005)
 
 
 @pytest.mark.slow
@@ -102,6 +104,14 @@ def test_real_people_agree_with_nuts():
     fit = numerosity.fit(GARCIA, model="log-normal")
     names = ["mu_log_w", "mu_logit_pg", "mu_bias", "sigma_log_w"]
     assert_group(fit, dict(zip(names, [(-1.785, 0.042), (-3.37, 0.17), (0.073, 0.043), (0.221, 0.048)], strict=True)))
+
+
+@pytest.mark.slow
+def test_real_cue_weights_agree_with_nuts(real_data):
+    fit = numerosity.fit(real_data / "comparison_cues.csv", model="log-normal", effect=CUES, keep_everyone=True)
+    expected = {"mu_log_w": (-2.067, 0.039), "mu_logit_pg": (-2.36, 0.16), "mu_bias": (-0.448, 0.026)}
+    expected |= {"beta_log_gain[log(hull)]": (0.202, 0.025), "beta_log_gain[log(area)]": (0.001, 0.015)}
+    assert_group(fit, expected | {"sigma_log_w": (0.215, 0.036)})
 
 
 @pytest.mark.slow
