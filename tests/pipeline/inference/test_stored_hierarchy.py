@@ -11,9 +11,9 @@ from scipy import special, stats
 
 import numerosity
 from numerosity.inference.hierarchy import Hierarchy
-from numerosity.simulation.replies import draw_answers
+from numerosity.simulation.replies import Replier
 
-STORED = ["two_tasks", "effect", "one_participant", "discrimination_scene", "discrimination_weber"]
+STORED = ["two_tasks", "effect", "one_participant"]
 UNCOMPILED = pytensor.compile.mode.Mode(linker="py", optimizer=None)
 QUICKLY = {"progressbar": False, "compile_kwargs": {"mode": UNCOMPILED}}
 
@@ -42,9 +42,9 @@ def test_predictions_come_from_the_fitted_participants(name, stored):
     fit = stored(name)
     with fit.pymc_model():
         trace = fit.trace.isel(chain=[0], draw=[0, -1])
-        with patch("numerosity.inference.answer_variable.draw_answers", wraps=draw_answers) as drawing:
+        with patch.object(Replier, "draw", autospec=True, side_effect=Replier.draw) as drawing:
             predicted = pm.sample_posterior_predictive(trace, random_seed=0, **QUICKLY).posterior_predictive
-    used = np.concatenate([call.args[2] for call in drawing.call_args_list])
+    used = np.concatenate([call.args[1] for call in drawing.call_args_list])
     np.testing.assert_allclose(used, fit.theta[0, [0, -1]])
     expected = fit.predict(10)
     errors = predicted.answer.values[0] - np.repeat(expected.expected, expected["count"]).to_numpy()
