@@ -18,7 +18,7 @@ STUB_HEAD = """\
 # Written by `make api` from the records of options. Edit those, not this.
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Literal, overload
+from typing import Literal, Optional, overload
 
 from numpy.typing import ArrayLike
 from pandas import DataFrame
@@ -108,7 +108,7 @@ def page():
 def row_of(option, field, flag):
     choices = "\\|".join(getattr(flag.type, "choices", ()))
     value = "" if flag.is_flag else f" {flag.metavar or choices or 'N'}"
-    shown = f"`{flag_name(option, field)}{value}`" + " ..." * flag.multiple
+    shown = f"`{flag_name(option, field)}{value}`".replace("/--", "`, `--") + " ..." * flag.multiple
     return f"| {shown} | {typed_default(field)} | {flag_help(option, field)} |\n"
 
 

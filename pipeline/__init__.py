@@ -7,7 +7,8 @@ from .support.version import __version__
 
 # Editors follow these to the code. Type checkers read __init__.pyi, which spells out each function's options.
 if TYPE_CHECKING:
-    from numerosity.models.observers.observer import Observer, normal_mass
+    from numerosity.models.kernels.percepts import normal_mass
+    from numerosity.models.observers.observer import Observer
     from numerosity.models.parameters import Parameter
     from numerosity.models.tasks.readouts import Choice, Ranges
     from numerosity.models.tasks.task import DefaultDesign, Fault, Plot, Task, TaskColumn
@@ -40,7 +41,7 @@ _HOMES = {
     "Fit": "results.fit",
     "load": "results.fit",
     "Observer": "models.observers.observer",
-    "normal_mass": "models.observers.observer",
+    "normal_mass": "models.kernels.percepts",
     "Parameter": "models.parameters",
     "DefaultDesign": "models.tasks.task",
     "Fault": "models.tasks.task",

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 from pandas import DataFrame
 from xarray import Dataset
 
+from numerosity.models.kernels.percepts import normal_mass as normal_mass
 from numerosity.models.observers.observer import Observer as Observer
-from numerosity.models.observers.observer import normal_mass as normal_mass
 from numerosity.models.parameters import Parameter as Parameter
 from numerosity.models.tasks.readouts import Choice as Choice
 from numerosity.models.tasks.readouts import Ranges as Ranges
@@ -99,7 +99,7 @@ def check(
     """Read trials, from a DataFrame or paths, as every command would, and say how they were understood.
 
     Args:
-        cells: The number of cells in the grid: 49 unless given, and at most 400.
+        cells: The number of cells in the scene models' grid: 49 unless given, and at most 400.
         responses: The answers that were possible, such as 1-9 or 10,20,30.
         column: Which of your columns holds one of ours, as in numerosity=n_dots.
         set: One value for all trials, as in duration_ms=150.
@@ -130,8 +130,9 @@ def fit(
     loss: Literal["proportion", "absolute"] = "proportion",
     prior_exponent: float = 2.0,
     responses: int | str | Iterable[int] = (),
-    guess: Literal["prior", "uniform"] = "prior",
+    guess: Literal["range", "prior", "uniform"] | None = None,
     known_standard: bool = False,
+    rounding: bool | None = None,
     fix: Mapping[str, float] | str | Sequence[str] = {},
     guess_by_duration: bool = False,
     effect: str | Sequence[str] = (),
@@ -166,14 +167,18 @@ def fit(
 
     Args:
         model: A name from `numerosity models`, or a file with your own observer.
-        published: Make the paper's assumptions: HalfNormal(10) on every sigma, and nobody left out but by
-            `exclude`.
-        cells: The number of cells in the grid: 49 unless given, and at most 400.
+        published: Make the paper's assumptions: guesses from the prior over counts, no rounding, HalfNormal(10) on
+            every sigma, and nobody left out but by `exclude`.
+        cells: The number of cells in the scene models' grid: 49 unless given, and at most 400.
         loss: Whether the scene model's loss counts the proportions of errors or their numbers.
         prior_exponent: A count c has a prior proportional to c^-exponent.
         responses: The answers that were possible, such as 1-9 or 10,20,30.
-        guess: Whether guessed estimates come from the prior over counts, or fall evenly on the possible answers.
+        guess: Whether guessed estimates fall about the numerosities shown (`range`), come from the prior over
+            counts, or fall evenly on the possible answers. Unless given, it is `range`, or `prior` with
+            `published`.
         known_standard: Take the second display, numerosity_2, as known exactly.
+        rounding: Whether estimates may be rounded to a multiple of 5, 10 or 50. Unless given, they may if a display
+            has 10 or more items, `responses` has no gaps and `published` is off.
         fix: Hold a parameter at a value in natural units, as in alpha=0.5.
         guess_by_duration: Let the rate of guessing depend on exposure.
         effect: Predict a parameter from your columns, as in 'a ~ load + group + age'.
@@ -213,8 +218,9 @@ def fit(
     loss: Literal["proportion", "absolute"] = "proportion",
     prior_exponent: float = 2.0,
     responses: int | str | Iterable[int] = (),
-    guess: Literal["prior", "uniform"] = "prior",
+    guess: Literal["range", "prior", "uniform"] | None = None,
     known_standard: bool = False,
+    rounding: bool | None = None,
     fix: Mapping[str, float] | str | Sequence[str] = {},
     guess_by_duration: bool = False,
     effect: str | Sequence[str] = (),
@@ -249,14 +255,18 @@ def fit(
 
     Args:
         model: A name from `numerosity models`, or a file with your own observer.
-        published: Make the paper's assumptions: HalfNormal(10) on every sigma, and nobody left out but by
-            `exclude`.
-        cells: The number of cells in the grid: 49 unless given, and at most 400.
+        published: Make the paper's assumptions: guesses from the prior over counts, no rounding, HalfNormal(10) on
+            every sigma, and nobody left out but by `exclude`.
+        cells: The number of cells in the scene models' grid: 49 unless given, and at most 400.
         loss: Whether the scene model's loss counts the proportions of errors or their numbers.
         prior_exponent: A count c has a prior proportional to c^-exponent.
         responses: The answers that were possible, such as 1-9 or 10,20,30.
-        guess: Whether guessed estimates come from the prior over counts, or fall evenly on the possible answers.
+        guess: Whether guessed estimates fall about the numerosities shown (`range`), come from the prior over
+            counts, or fall evenly on the possible answers. Unless given, it is `range`, or `prior` with
+            `published`.
         known_standard: Take the second display, numerosity_2, as known exactly.
+        rounding: Whether estimates may be rounded to a multiple of 5, 10 or 50. Unless given, they may if a display
+            has 10 or more items, `responses` has no gaps and `published` is off.
         fix: Hold a parameter at a value in natural units, as in alpha=0.5.
         guess_by_duration: Let the rate of guessing depend on exposure.
         effect: Predict a parameter from your columns, as in 'a ~ load + group + age'.
@@ -386,7 +396,7 @@ def precompute(
     """Build the NetCDF cache where it is missing, stale or damaged, and return its files.
 
     Args:
-        cells: The number of cells in the grid: 49 unless given, and at most 400.
+        cells: The number of cells in the scene models' grid: 49 unless given, and at most 400.
         loss: Whether the scene model's loss counts the proportions of errors or their numbers.
         prior_exponent: A count c has a prior proportional to c^-exponent.
         numerosities: A range or a list. Unless given, 1 to 15, as far as the grid allows.
@@ -406,7 +416,7 @@ def predict(
     Args:
         bits: The information bound.
         alpha: The weight of misses against false alarms, between 0 and 1.
-        cells: The number of cells in the grid: 49 unless given, and at most 400.
+        cells: The number of cells in the scene models' grid: 49 unless given, and at most 400.
         loss: Whether the scene model's loss counts the proportions of errors or their numbers.
         prior_exponent: A count c has a prior proportional to c^-exponent.
         numerosities: A range or a list. Unless given, 1 to 15, as far as the grid allows.
@@ -432,8 +442,9 @@ def simulate(
     loss: Literal["proportion", "absolute"] = "proportion",
     prior_exponent: float = 2.0,
     responses: int | str | Iterable[int] = (),
-    guess: Literal["prior", "uniform"] = "prior",
+    guess: Literal["range", "prior", "uniform"] | None = None,
     known_standard: bool = False,
+    rounding: bool | None = None,
     fix: Mapping[str, float] | str | Sequence[str] = {},
     guess_by_duration: bool = False,
     effect: str | Sequence[str] = (),
@@ -459,14 +470,18 @@ def simulate(
         repeats: How often each person sees each stimulus, if not the task's usual.
         seed: The same seed, data and versions give the same results on one computer.
         model: A name from `numerosity models`, or a file with your own observer.
-        published: Make the paper's assumptions: HalfNormal(10) on every sigma, and nobody left out but by
-            `exclude`.
-        cells: The number of cells in the grid: 49 unless given, and at most 400.
+        published: Make the paper's assumptions: guesses from the prior over counts, no rounding, HalfNormal(10) on
+            every sigma, and nobody left out but by `exclude`.
+        cells: The number of cells in the scene models' grid: 49 unless given, and at most 400.
         loss: Whether the scene model's loss counts the proportions of errors or their numbers.
         prior_exponent: A count c has a prior proportional to c^-exponent.
         responses: The answers that were possible, such as 1-9 or 10,20,30.
-        guess: Whether guessed estimates come from the prior over counts, or fall evenly on the possible answers.
+        guess: Whether guessed estimates fall about the numerosities shown (`range`), come from the prior over
+            counts, or fall evenly on the possible answers. Unless given, it is `range`, or `prior` with
+            `published`.
         known_standard: Take the second display, numerosity_2, as known exactly.
+        rounding: Whether estimates may be rounded to a multiple of 5, 10 or 50. Unless given, they may if a display
+            has 10 or more items, `responses` has no gaps and `published` is off.
         fix: Hold a parameter at a value in natural units, as in alpha=0.5.
         guess_by_duration: Let the rate of guessing depend on exposure.
         effect: Predict a parameter from your columns, as in 'a ~ load + group + age'.
@@ -494,8 +509,9 @@ def calibrate(
     loss: Literal["proportion", "absolute"] = "proportion",
     prior_exponent: float = 2.0,
     responses: int | str | Iterable[int] = (),
-    guess: Literal["prior", "uniform"] = "prior",
+    guess: Literal["range", "prior", "uniform"] | None = None,
     known_standard: bool = False,
+    rounding: bool | None = None,
     fix: Mapping[str, float] | str | Sequence[str] = {},
     guess_by_duration: bool = False,
     effect: str | Sequence[str] = (),
@@ -524,14 +540,18 @@ def calibrate(
         participants: How many people each experiment has.
         repeats: How often each person sees each stimulus, if not the task's usual.
         model: A name from `numerosity models`, or a file with your own observer.
-        published: Make the paper's assumptions: HalfNormal(10) on every sigma, and nobody left out but by
-            `exclude`.
-        cells: The number of cells in the grid: 49 unless given, and at most 400.
+        published: Make the paper's assumptions: guesses from the prior over counts, no rounding, HalfNormal(10) on
+            every sigma, and nobody left out but by `exclude`.
+        cells: The number of cells in the scene models' grid: 49 unless given, and at most 400.
         loss: Whether the scene model's loss counts the proportions of errors or their numbers.
         prior_exponent: A count c has a prior proportional to c^-exponent.
         responses: The answers that were possible, such as 1-9 or 10,20,30.
-        guess: Whether guessed estimates come from the prior over counts, or fall evenly on the possible answers.
+        guess: Whether guessed estimates fall about the numerosities shown (`range`), come from the prior over
+            counts, or fall evenly on the possible answers. Unless given, it is `range`, or `prior` with
+            `published`.
         known_standard: Take the second display, numerosity_2, as known exactly.
+        rounding: Whether estimates may be rounded to a multiple of 5, 10 or 50. Unless given, they may if a display
+            has 10 or more items, `responses` has no gaps and `published` is off.
         fix: Hold a parameter at a value in natural units, as in alpha=0.5.
         guess_by_duration: Let the rate of guessing depend on exposure.
         effect: Predict a parameter from your columns, as in 'a ~ load + group + age'.
@@ -568,8 +588,9 @@ def design(
     loss: Literal["proportion", "absolute"] = "proportion",
     prior_exponent: float = 2.0,
     responses: int | str | Iterable[int] = (),
-    guess: Literal["prior", "uniform"] = "prior",
+    guess: Literal["range", "prior", "uniform"] | None = None,
     known_standard: bool = False,
+    rounding: bool | None = None,
     fix: Mapping[str, float] | str | Sequence[str] = {},
     guess_by_duration: bool = False,
     effect: str | Sequence[str] = (),
@@ -601,14 +622,18 @@ def design(
         between: Groups of participants, as in group=control,patient.
         truth: A true value of the group, as in mu_a=30 or beta_a=-4.
         model: A name from `numerosity models`, or a file with your own observer.
-        published: Make the paper's assumptions: HalfNormal(10) on every sigma, and nobody left out but by
-            `exclude`.
-        cells: The number of cells in the grid: 49 unless given, and at most 400.
+        published: Make the paper's assumptions: guesses from the prior over counts, no rounding, HalfNormal(10) on
+            every sigma, and nobody left out but by `exclude`.
+        cells: The number of cells in the scene models' grid: 49 unless given, and at most 400.
         loss: Whether the scene model's loss counts the proportions of errors or their numbers.
         prior_exponent: A count c has a prior proportional to c^-exponent.
         responses: The answers that were possible, such as 1-9 or 10,20,30.
-        guess: Whether guessed estimates come from the prior over counts, or fall evenly on the possible answers.
+        guess: Whether guessed estimates fall about the numerosities shown (`range`), come from the prior over
+            counts, or fall evenly on the possible answers. Unless given, it is `range`, or `prior` with
+            `published`.
         known_standard: Take the second display, numerosity_2, as known exactly.
+        rounding: Whether estimates may be rounded to a multiple of 5, 10 or 50. Unless given, they may if a display
+            has 10 or more items, `responses` has no gaps and `published` is off.
         fix: Hold a parameter at a value in natural units, as in alpha=0.5.
         guess_by_duration: Let the rate of guessing depend on exposure.
         effect: Predict a parameter from your columns, as in 'a ~ load + group + age'.
@@ -656,8 +681,9 @@ def mle(
     loss: Literal["proportion", "absolute"] = "proportion",
     prior_exponent: float = 2.0,
     responses: int | str | Iterable[int] = (),
-    guess: Literal["prior", "uniform"] = "prior",
+    guess: Literal["range", "prior", "uniform"] | None = None,
     known_standard: bool = False,
+    rounding: bool | None = None,
     fix: Mapping[str, float] | str | Sequence[str] = {},
     settings: str | Path | None = None,
     column: Mapping[str, str | float] | str | Sequence[str] = {},
@@ -685,14 +711,18 @@ def mle(
     Args:
         model: The models to compare, as names or files. The first is the reference. Unless given, the paper's.
         effect: Give each participant weights for cues, as in 'gain ~ log(hull)'.
-        published: Make the paper's assumptions: HalfNormal(10) on every sigma, and nobody left out but by
-            `exclude`.
-        cells: The number of cells in the grid: 49 unless given, and at most 400.
+        published: Make the paper's assumptions: guesses from the prior over counts, no rounding, HalfNormal(10) on
+            every sigma, and nobody left out but by `exclude`.
+        cells: The number of cells in the scene models' grid: 49 unless given, and at most 400.
         loss: Whether the scene model's loss counts the proportions of errors or their numbers.
         prior_exponent: A count c has a prior proportional to c^-exponent.
         responses: The answers that were possible, such as 1-9 or 10,20,30.
-        guess: Whether guessed estimates come from the prior over counts, or fall evenly on the possible answers.
+        guess: Whether guessed estimates fall about the numerosities shown (`range`), come from the prior over
+            counts, or fall evenly on the possible answers. Unless given, it is `range`, or `prior` with
+            `published`.
         known_standard: Take the second display, numerosity_2, as known exactly.
+        rounding: Whether estimates may be rounded to a multiple of 5, 10 or 50. Unless given, they may if a display
+            has 10 or more items, `responses` has no gaps and `published` is off.
         fix: Hold a parameter at a value in natural units, as in alpha=0.5.
         settings: Read options from this file. Those given here win.
         column: Which of your columns holds one of ours, as in numerosity=n_dots.
@@ -725,8 +755,9 @@ def mle(
     loss: Literal["proportion", "absolute"] = "proportion",
     prior_exponent: float = 2.0,
     responses: int | str | Iterable[int] = (),
-    guess: Literal["prior", "uniform"] = "prior",
+    guess: Literal["range", "prior", "uniform"] | None = None,
     known_standard: bool = False,
+    rounding: bool | None = None,
     fix: Mapping[str, float] | str | Sequence[str] = {},
     settings: str | Path | None = None,
     column: Mapping[str, str | float] | str | Sequence[str] = {},
@@ -754,14 +785,18 @@ def mle(
     Args:
         model: The models to compare, as names or files. The first is the reference. Unless given, the paper's.
         effect: Give each participant weights for cues, as in 'gain ~ log(hull)'.
-        published: Make the paper's assumptions: HalfNormal(10) on every sigma, and nobody left out but by
-            `exclude`.
-        cells: The number of cells in the grid: 49 unless given, and at most 400.
+        published: Make the paper's assumptions: guesses from the prior over counts, no rounding, HalfNormal(10) on
+            every sigma, and nobody left out but by `exclude`.
+        cells: The number of cells in the scene models' grid: 49 unless given, and at most 400.
         loss: Whether the scene model's loss counts the proportions of errors or their numbers.
         prior_exponent: A count c has a prior proportional to c^-exponent.
         responses: The answers that were possible, such as 1-9 or 10,20,30.
-        guess: Whether guessed estimates come from the prior over counts, or fall evenly on the possible answers.
+        guess: Whether guessed estimates fall about the numerosities shown (`range`), come from the prior over
+            counts, or fall evenly on the possible answers. Unless given, it is `range`, or `prior` with
+            `published`.
         known_standard: Take the second display, numerosity_2, as known exactly.
+        rounding: Whether estimates may be rounded to a multiple of 5, 10 or 50. Unless given, they may if a display
+            has 10 or more items, `responses` has no gaps and `published` is off.
         fix: Hold a parameter at a value in natural units, as in alpha=0.5.
         settings: Read options from this file. Those given here win.
         column: Which of your columns holds one of ours, as in numerosity=n_dots.
@@ -834,7 +869,7 @@ def discrimination_curves(
     loss: Literal["proportion", "absolute"] = "proportion",
     prior_exponent: float = 2.0,
     responses: int | str | Iterable[int] = (),
-    guess: Literal["prior", "uniform"] = "prior",
+    guess: Literal["range", "prior", "uniform"] | None = None,
     known_standard: bool = False,
     numerosities: int | str | Iterable[int] = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
     durations_ms: float | str | Iterable[float] = (),
@@ -852,13 +887,15 @@ def discrimination_curves(
 
     Args:
         model: A name from `numerosity models`, or a file with your own observer.
-        published: Make the paper's assumptions: HalfNormal(10) on every sigma, and nobody left out but by
-            `exclude`.
-        cells: The number of cells in the grid: 49 unless given, and at most 400.
+        published: Make the paper's assumptions: guesses from the prior over counts, no rounding, HalfNormal(10) on
+            every sigma, and nobody left out but by `exclude`.
+        cells: The number of cells in the scene models' grid: 49 unless given, and at most 400.
         loss: Whether the scene model's loss counts the proportions of errors or their numbers.
         prior_exponent: A count c has a prior proportional to c^-exponent.
         responses: The answers that were possible, such as 1-9 or 10,20,30.
-        guess: Whether guessed estimates come from the prior over counts, or fall evenly on the possible answers.
+        guess: Whether guessed estimates fall about the numerosities shown (`range`), come from the prior over
+            counts, or fall evenly on the possible answers. Unless given, it is `range`, or `prior` with
+            `published`.
         known_standard: Take the second display, numerosity_2, as known exactly.
         numerosities: The numerosities to predict for.
         durations_ms: The exposures. Unless given, those of the fit or of the paper.
@@ -877,7 +914,7 @@ def psychophysics(
     loss: Literal["proportion", "absolute"] = "proportion",
     prior_exponent: float = 2.0,
     responses: int | str | Iterable[int] = (),
-    guess: Literal["prior", "uniform"] = "prior",
+    guess: Literal["range", "prior", "uniform"] | None = None,
     known_standard: bool = False,
     numerosities: int | str | Iterable[int] = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
     durations_ms: float | str | Iterable[float] = (),
@@ -888,24 +925,27 @@ def psychophysics(
     """What a model predicts for each numerosity, for given parameters or for the draws of a fit.
 
     Without a fit, name the parameters, as in `psychophysics(bits=[16, 24], alpha=0.3)`; a list becomes a dimension.
-    `pg` is 0 unless given.
+    `pg` is 0 and nothing is rounded unless `pg` or `rounding` is given, and guesses come from the prior over counts.
 
-    With a fit, a named parameter replaces the fitted one, so `pg=0` removes guessing.
+    With a fit, a named parameter replaces the fitted one, so `pg=0, rounding=False` leaves only perception.
 
-    The result holds `p_response`, `mean_estimate`, `estimate_bias`, `sd`, `cv` and `p_exact`. The scene models add
-    `p_appear`, `p_disappear` and, without guessing, `subitizing_range`, `subitizing_limit` and `acuity`: the mean
-    cv of the numerosities asked for that are above the range. Given parameters of the scene model, without `pg` or
-    `responses`, are solved exactly and add `miss_rate` and `false_alarm_rate`; the rest is interpolated, as in fits.
+    The result holds `p_response`, `mean_estimate`, `estimate_bias`, `sd`, `cv`, `p_exact`, and the `subitizing_limit`
+    of a model that has one. The last response stands for all above it. The scene models add `p_appear`, `p_disappear`
+    and, without guessing or rounding, `subitizing_range` and `acuity`: the mean cv of the numerosities asked for that
+    are above the range. Given parameters of the scene model, without `pg`, `rounding` or `responses`, are solved
+    exactly and add `miss_rate` and `false_alarm_rate`; the rest is interpolated, as in fits.
 
     Args:
         model: A name from `numerosity models`, or a file with your own observer.
-        published: Make the paper's assumptions: HalfNormal(10) on every sigma, and nobody left out but by
-            `exclude`.
-        cells: The number of cells in the grid: 49 unless given, and at most 400.
+        published: Make the paper's assumptions: guesses from the prior over counts, no rounding, HalfNormal(10) on
+            every sigma, and nobody left out but by `exclude`.
+        cells: The number of cells in the scene models' grid: 49 unless given, and at most 400.
         loss: Whether the scene model's loss counts the proportions of errors or their numbers.
         prior_exponent: A count c has a prior proportional to c^-exponent.
         responses: The answers that were possible, such as 1-9 or 10,20,30.
-        guess: Whether guessed estimates come from the prior over counts, or fall evenly on the possible answers.
+        guess: Whether guessed estimates fall about the numerosities shown (`range`), come from the prior over
+            counts, or fall evenly on the possible answers. Unless given, it is `range`, or `prior` with
+            `published`.
         known_standard: Take the second display, numerosity_2, as known exactly.
         numerosities: The numerosities to predict for.
         durations_ms: The exposures. Unless given, those of the fit or of the paper.

@@ -25,6 +25,7 @@ _FAST_MATH = {"arcp", "contract", "nsz", "reassoc"}
 _POINTER = types.CPointer(types.float64)
 CAPACITY = types.float64(_POINTER, types.float64)
 MASS = types.float64(_POINTER, *[types.float64] * 4)
+LOCATE = types.void(_POINTER, types.float64, types.float64, _POINTER)
 CHANCES = types.void(_POINTER, types.int64, *[_POINTER] * 3)
 _PROBIT = types.float64(types.float64, types.intc)  # Cython adds the second argument
 
@@ -82,11 +83,14 @@ def callback(function: Callable[..., Any], signature: Any, parameter_count: int)
     def mass(parameters: Any, numerosity: float, duration: float, lower: float, upper: float) -> float:
         return inner(numba.carray(parameters, parameter_count), numerosity, duration, lower, upper)
 
+    def locate(parameters: Any, numerosity: float, duration: float, percept: Any) -> None:
+        inner(numba.carray(parameters, parameter_count), numerosity, duration, numba.carray(percept, 2))
+
     def chances(parameters: Any, cells: int, second: Any, yes: Any, no: Any) -> None:
         own = numba.carray(parameters, parameter_count)
         inner(own, cells, numba.carray(second, cells), numba.carray(yes, cells), numba.carray(no, cells))
 
-    return numba.cfunc(signature)({CAPACITY: capacity, MASS: mass, CHANCES: chances}[signature])
+    return numba.cfunc(signature)({CAPACITY: capacity, MASS: mass, LOCATE: locate, CHANCES: chances}[signature])
 
 
 def _caller(signature: Any) -> Any:
@@ -111,7 +115,7 @@ def _caller(signature: Any) -> Any:
 
 
 call_capacity, call_mass, call_chances = _caller(CAPACITY), _caller(MASS), _caller(CHANCES)
-call_probit = _caller(_PROBIT)
+call_locate, call_probit = _caller(LOCATE), _caller(_PROBIT)
 
 
 def _cached(decorator: Any, function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .compiling import call_capacity, call_mass, inlined
+from .compiling import call_capacity, inlined
 from .packing import (
     ALPHA_AXIS,
     BITS_AXIS,
@@ -17,6 +17,7 @@ from .packing import (
     Table,
     Workspace,
 )
+from .percepts import look, mass_between
 
 
 @inlined
@@ -122,10 +123,16 @@ def interpolate_varying(table: Table, outcomes: np.ndarray, work: Workspace) -> 
 
 
 @inlined
-def mass_of(packed: Packed, display: int, gain: float, outcome: int, work: Workspace) -> float:
-    numerosity, duration = gain * packed.outcomes[outcome, NUMEROSITY], work.durations[display]
-    lower, upper = packed.outcomes[outcome, LOWER], packed.outcomes[outcome, UPPER]
-    return call_mass(packed.function, (work.parameters[display], numerosity, duration, lower, upper))
+def look_at(packed: Packed, display: int, seen: float, work: Workspace) -> None:
+    look(packed.family, packed.function, work.parameters[display], seen, work.durations[display], work.percept)
+
+
+@inlined
+def mass_of(packed: Packed, display: int, outcome: int, work: Workspace) -> float:
+    """For the display that was last looked at."""
+    lower, upper = packed.outcomes[np.uint64(outcome), LOWER], packed.outcomes[np.uint64(outcome), UPPER]
+    parameters, duration = work.parameters[display], work.durations[display]
+    return mass_between(packed.family, packed.function, parameters, duration, work.percept, lower, upper)
 
 
 @inlined
@@ -141,8 +148,9 @@ def set_counts(packed: Packed, display: int, gain: float, first_outcome: int, wo
                 counts[count] += weight * values[count]
         return
     total = 0.0
+    look_at(packed, display, gain * packed.outcomes[first_outcome, NUMEROSITY], work)
     for count in range(len(counts)):
-        counts[count] = mass_of(packed, display, gain, first_outcome + count, work)
+        counts[count] = mass_of(packed, display, first_outcome + count, work)
         total += counts[count]
         if total > 1 - 1e-12:
             break

@@ -13,17 +13,17 @@ import numpy as np
 
 SPREAD_AXIS, ALPHA_AXIS, BITS_AXIS = range(3)
 LONGEST_RUN = 64
-NO_SLOT = NO_COLUMN = -1
+NO_SLOT = NO_COLUMN = NO_OUTCOME = -1
 # The columns of Packed.runs. A run's weight is 0 if its rows' differ.
 FIRST_ROW, TASK, RUN_WEIGHT, CHANGE = range(4)
 # A run's parameters are those of the run before, or new, or vary from row to row.
 SAME, NEW, VARYING = range(3)
 # Of Packed.details: the second display's first outcome (its numerosity if known), and whether the answer was not 1.
 SECOND, IS_NO, ROW_WEIGHT = range(3)
-# Of Packed.outcomes.
+# Of Packed.outcomes. The bounds are on the scale of the percept's family.
 NUMEROSITY, LOWER, UPPER = range(3)
 # Of Packed.tasks: its path, the address of its `chances`, and then the slots of its parameters.
-PATH, CHANCES_ADDRESS, BIAS_SLOT, FIRST_OWN_SLOT = range(4)
+PATH, CHANCES_ADDRESS, BIAS_SLOT, ROUNDING_SLOT, FIRST_OWN_SLOT = range(5)
 # The paths: one display, a choice between counts, and the closed forms on a linear and on a logarithmic scale.
 ONE_DISPLAY, BY_COUNTS, LINEAR_FORM, LOG_FORM = range(4)
 # Of Packed.varied.
@@ -32,6 +32,10 @@ SLOT, FIRST_TERM, END_TERM = range(3)
 LOG_RATIO, SIGN, FIRST_CUE = range(3)
 # The lines of Workspace.located.
 VALUE, OFFSET, SHARE = range(3)
+# How the probability of a range of percepts is found, where there is no table.
+BY_MASS, NORMAL, LOG_NORMAL, LOG_LOGISTIC = range(4)
+# Of Workspace.percept: its mean and sd, and the numerosity that was seen.
+MEAN, SD, SEEN = range(3)
 
 
 class Table(NamedTuple):
@@ -44,8 +48,18 @@ class Table(NamedTuple):
     nearest: bool  # whether to round to the nearest step, as the paper did
 
 
+class Grains(NamedTuple):
+    """The grains above 1 to which answers may have been rounded."""
+
+    reluctance: np.ndarray
+    outcomes: np.ndarray  # (row, grain): the percepts that give the row's answer, or NO_OUTCOME
+    coarsest: np.ndarray  # of each row: one past the last grain that has an outcome
+    inverse_cubes: np.ndarray  # of each row's numerosity
+
+
 class Packed(NamedTuple):
-    function: int  # the address of the observer's capacity or mass function
+    function: int  # the address of the observer's capacity, mass or locating function
+    family: int
     fraction: int  # that of its closed form's Weber fraction
     probit: int  # that of the inverse of Phi
     phi: np.ndarray
@@ -66,6 +80,7 @@ class Packed(NamedTuple):
     runs: np.ndarray  # with a closing run
     displays: np.ndarray  # (display, 1 + term, row): the duration, and then each term's value
     outcome: np.ndarray  # of each row; in a choice, that of the first display's count 1, or of the pair's answer 1
+    grains: Grains
     guess: np.ndarray  # each row's probability under a guess
     details: np.ndarray
     stimuli: np.ndarray  # (line, row). Where only the ratio of the gains matters, the first display's cues hold it.
@@ -83,6 +98,7 @@ class Workspace(NamedTuple):
     shares: np.ndarray  # (axis, row): of the way from that corner to the next
     own_parameters: np.ndarray  # of a choice
     located: np.ndarray  # where the last spread and alpha lay in the table
+    percept: np.ndarray
     corners: np.ndarray
     weights: np.ndarray
     displays: np.ndarray  # a display's distribution, and then the chances of each answer
@@ -100,6 +116,7 @@ def workspace(packed: Packed) -> Workspace:
         shares=np.zeros((3, LONGEST_RUN)),
         own_parameters=np.zeros(len(packed.links)),
         located=np.full((2, 3), np.nan),
+        percept=np.zeros(3),
         corners=np.zeros(8, np.int64),
         weights=np.zeros(8),
         displays=np.zeros((3, packed.cells)),

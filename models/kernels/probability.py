@@ -6,9 +6,9 @@ import numpy as np
 
 from .choices import set_choices
 from .closed_forms import set_comparisons
-from .compiling import call_capacity, compiled, inlined, kernel
-from .displays import gain_of, set_display, set_participant, set_varying, take_display
-from .lookup import interpolate_rows, interpolate_varying, mass_of, set_corners
+from .compiling import compiled, inlined, kernel
+from .displays import set_display, set_participant, set_varying
+from .one_display import set_one_display
 from .packing import (
     BY_COUNTS,
     CHANGE,
@@ -16,6 +16,7 @@ from .packing import (
     NEW,
     ONE_DISPLAY,
     PATH,
+    ROUNDING_SLOT,
     ROW_WEIGHT,
     RUN_WEIGHT,
     TASK,
@@ -28,19 +29,6 @@ from .packing import (
 SMALLEST_PROBABILITY = 1e-150
 # A product of two numbers above this cannot underflow.
 _SAFE_PRODUCT = 1e-150
-
-
-@inlined
-def _set_varying_rows(packed: Packed, start: int, outcomes: np.ndarray, work: Workspace) -> None:
-    if len(packed.table.values):
-        for row in range(len(outcomes)):
-            take_display(packed, start, row, 0, work)
-            work.rows[row] = call_capacity(packed.function, (work.parameters[0], work.durations[0]))
-        interpolate_varying(packed.table, outcomes, work)
-        return
-    for row in range(len(outcomes)):
-        take_display(packed, start, row, 0, work)
-        work.rows[row] = mass_of(packed, 0, gain_of(packed, start + row, 0, work), outcomes[row], work)
 
 
 @inlined
@@ -57,15 +45,8 @@ def _set_probabilities(packed: Packed, run: int, path: int, change: int, work: W
         set_choices(packed, run, work)
     elif path != ONE_DISPLAY:
         set_comparisons(packed, run, work)
-    elif change == VARYING:
-        _set_varying_rows(packed, start, outcomes, work)
-    elif len(packed.table.values):
-        if change == NEW:
-            set_corners(packed, 0, work)
-        interpolate_rows(packed.table, outcomes, work)
     else:
-        for row in range(len(outcomes)):
-            work.rows[row] = mass_of(packed, 0, gain_of(packed, start + row, 0, work), outcomes[row], work)
+        set_one_display(packed, start, outcomes, change, packed.tasks[packed.runs[run, TASK], ROUNDING_SLOT], work)
 
 
 @inlined

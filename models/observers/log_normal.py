@@ -5,16 +5,16 @@ import math
 import numpy as np
 
 from ..parameters import Parameter
-from .observer import ClosedForm, Observer, normal_mass
+from .observer import ClosedForm, Observer, Percept
 from .weber import W
 
 _C = Parameter("c", "estimate of one item", "log", (0, 1), (0.1, 0.1))
 _GAMMA = Parameter("gamma", "exponent of compression", "identity", (1, 0.5), (0.9, 0.05))
 
 
-def _mass(parameters: np.ndarray, numerosity: float, duration: float, lower: float, upper: float) -> float:
-    mean = math.log(parameters[0] * numerosity ** parameters[1])
-    return normal_mass(mean, parameters[2], math.log(lower) if lower > 0 else -math.inf, math.log(upper))
+def _locate(parameters: np.ndarray, numerosity: float, duration: float, percept: np.ndarray) -> None:
+    percept[0] = math.log(parameters[0]) + parameters[1] * math.log(numerosity)
+    percept[1] = parameters[2]
 
 
 def _fraction(parameters: np.ndarray, duration: float) -> float:
@@ -26,6 +26,6 @@ OBSERVER = Observer(
     description="The log of the percept is Normal(log c + gamma * log n, w)",
     citation="The standard account of perceived number, with power-law bias and scalar variability",
     parameters=(_C, _GAMMA, W),
-    mass=_mass,
+    percept=Percept("log-normal", _locate),
     comparison=ClosedForm("log", _fraction, cancels=(_C, _GAMMA)),
 )

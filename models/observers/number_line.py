@@ -2,17 +2,29 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from ..count_prior import count_prior
 from ..parameters import Parameter
-from .observer import Observer, Predictions, ScenePredictions, Tabulated
+from .observer import (
+    SUBITIZING_ACCURACY,
+    SUBITIZING_LIMIT,
+    Measure,
+    Observer,
+    Predictions,
+    ScenePredictions,
+    Tabulated,
+    Values,
+    Viewing,
+)
 from .scene import constant
 from .scene_solver import Scene
 
 LARGEST = 100
 _BITS_STEP = 0.01
+_MOST_BITS = 10  # for which a subitizing limit is worked out; it is about 25 items there
 
 
 def solve(numerosity: int, bits: np.ndarray, prior_exponent: float = 2.0) -> np.ndarray:
@@ -33,10 +45,26 @@ def _predictions(source: ScenePredictions, scene: Scene, numerosities: Sequence[
     for numerosity in numerosities:
         saturation = -np.log2(count_prior(LARGEST, scene.prior_exponent)[numerosity - 1])
         bits = np.arange(int(saturation / _BITS_STEP) + 2) * _BITS_STEP
-        values = np.zeros((len(bits), max(scene.cells, LARGEST)), np.float32)
-        values[:, :LARGEST] = solve(numerosity, bits, scene.prior_exponent)
-        values[:, scene.cells - 1] = values[:, scene.cells - 1 :].sum(1)
-        yield Predictions(np.zeros(1), np.zeros(1), bits, values[None, None, :, : scene.cells])
+        values = solve(numerosity, bits, scene.prior_exponent).astype(np.float32)
+        yield Predictions(np.zeros(1), np.zeros(1), bits, values[None, None])
+
+
+@lru_cache(maxsize=2)
+def _limits(prior_exponent: float) -> tuple[np.ndarray, np.ndarray]:
+    """Capacities, and the subitizing limit at each."""
+    bits = np.arange(0, _MOST_BITS, 2 * _BITS_STEP)
+    limits, before = np.full(len(bits), float(LARGEST)), np.ones(len(bits))
+    for numerosity in range(1, LARGEST + 1):
+        is_open = limits == LARGEST
+        now = solve(numerosity, bits[is_open], prior_exponent)[:, numerosity - 1]
+        share = (before[is_open] - SUBITIZING_ACCURACY) / np.maximum(before[is_open] - now, 1e-12)
+        limits[is_open], before[is_open] = np.where(now > SUBITIZING_ACCURACY, LARGEST, numerosity - 1 + share), now
+    return bits, limits
+
+
+def _subitizing(values: Values, viewing: Viewing) -> dict[Measure, np.ndarray]:
+    bits = values["bits"] if "bits" in values else OBSERVER.capacity(values, viewing.duration)
+    return {SUBITIZING_LIMIT: np.interp(bits, *_limits(viewing.scene.prior_exponent))}
 
 
 def _capped(parameters: np.ndarray, duration: float) -> float:
@@ -50,6 +78,7 @@ _AT_ONE_DURATION = Observer(
     parameters=(Parameter("bits", "capacity, in bits", "identity", (4, 3), (4.2, 0.6), (0, 15)),),
     table=Tabulated(constant, _predictions, _BITS_STEP),
     largest_count=LARGEST,
+    derived=_subitizing,
 )
 OBSERVER = replace(
     _AT_ONE_DURATION,

@@ -1,14 +1,16 @@
 """The record that describes an observer: what it takes, what it can do, and what is reported of it."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 
-from ..kernels.compiling import kernel
+from ..kernels.compiling import CAPACITY, LOCATE, MASS, callback
+from ..kernels.packing import BY_MASS, LOG_LOGISTIC, LOG_NORMAL, NORMAL
+from ..kernels.percepts import accuracy_limits
 from ..parameters import GUESSING, Parameter
+from .scene_nodes import STANDARD_NUMEROSITIES
 from .scene_solver import Scene
 
 # Each parameter's natural values, by name.
@@ -46,6 +48,20 @@ class Tabulated:
     spread_axis: Parameter | None = None
     events: tuple[str, ...] = ()  # what it gives the probabilities of, besides counts
     size: Callable[[Scene, Sequence[int]], tuple[int, int, int]] | None = None  # the nodes to expect along each axis
+
+
+class Percept(NamedTuple):
+    """A percept of a common family, which is quicker than a mass function: a display is worked out only once.
+
+    `locate(parameters, numerosity, duration, percept)` sets `percept[0]` to the mean and `percept[1]` to the sd, of
+    the logarithm where the family says so.
+    """
+
+    family: Literal["normal", "log-normal", "log-logistic"]
+    locate: Callable[..., None]
+
+
+_FAMILIES = {"normal": NORMAL, "log-normal": LOG_NORMAL, "log-logistic": LOG_LOGISTIC}
 
 
 class ClosedForm(NamedTuple):
@@ -99,15 +115,18 @@ class Seen(NamedTuple):
 
 
 CAPACITY_MEASURE = Measure("bits", "capacity at this exposure, in bits")
+SUBITIZING_LIMIT = Measure("subitizing_limit", "items at which exact answers fall to 90%", counts_items=True)
+SUBITIZING_ACCURACY = 0.9
+_HIGHEST_LIMIT = 1000
 
 
 @dataclass(frozen=True)
 class Observer:
     """A model of one participant's percepts. Guessing, tasks, populations and inference are added elsewhere.
 
-    Give either `table`, or `mass(parameters, numerosity, duration, lower, upper)`: the probability that the percept
-    lies between `lower` and `upper`, which may be infinite. `parameters` holds natural values in the order listed
-    here, and the function is compiled by numba.
+    Give `table`, `percept`, or `mass(parameters, numerosity, duration, lower, upper)`: the probability that the
+    percept lies between `lower` and `upper`, which may be infinite. `parameters` holds natural values in the order
+    listed here, and the function is compiled by numba.
     """
 
     name: str
@@ -125,11 +144,13 @@ class Observer:
     cautions: Callable[[Values, Seen, Scene], dict[str, np.ndarray]] | None = None  # each with the draws that it fits
     methods: Callable[[Scene], str] | None = None  # what the methods paragraph adds to the description
     comparison: ClosedForm | None = None  # what serves in place of `mass` to say which of two displays is larger
+    percept: Percept | None = None
+    subitizes: bool = False  # whether to report a subitizing limit; an observer with a table gives it in `derived`
 
     def __post_init__(self) -> None:
         names = [parameter.name for parameter in (*self.parameters, GUESSING)]
-        if (self.mass is None) == (self.table is None):
-            raise ValueError(f"Observer {self.name!r} needs either `mass` or `table`.")
+        if sum(each is not None for each in (self.mass, self.percept, self.table)) != 1:
+            raise ValueError(f"Observer {self.name!r} needs either `mass` or `table` or `percept`.")
         if len(set(names)) < len(names):
             raise ValueError(f"The parameters of {self.name!r} need distinct names, other than {GUESSING.name}.")
 
@@ -146,16 +167,41 @@ class Observer:
     def measures(self, values: Values, viewing: Viewing) -> dict[Measure, np.ndarray]:
         """What follows from the parameters."""
         found = self.derived(values, viewing) if self.derived else {}
+        if self.subitizes and not self.table:
+            found[SUBITIZING_LIMIT] = self._subitizing_limit(values, viewing)
         if self.table and self.needs_durations:
             found[CAPACITY_MEASURE] = self.capacity(values, viewing.duration)
         return found
 
+    @property
+    def has_grid(self) -> bool:
+        """Whether its percepts end at the number of cells."""
+        return self.has_cells or bool(self.table and not self.largest_count)
 
-@kernel
-def normal_mass(mean: float, sd: float, lower: float, upper: float) -> float:
-    """P(lower < Normal(mean, sd) <= upper), accurate far into both tails."""
-    scale = math.sqrt(0.5) / sd
-    low, high = (lower - mean) * scale, (upper - mean) * scale
-    if low > 0:
-        return 0.5 * (math.erfc(low) - math.erfc(high))
-    return 0.5 * (math.erfc(-high) - math.erfc(-low))
+    @property
+    def family(self) -> int:
+        return _FAMILIES[self.percept.family] if self.percept else BY_MASS
+
+    def address(self) -> int:
+        """That of its compiled function, which holds only in this process."""
+        function: Callable[..., Any] | None
+        function, signature = self.mass, MASS
+        if self.table:
+            function, signature = self.table.capacity, CAPACITY
+        elif self.percept:
+            function, signature = self.percept.locate, LOCATE
+        return callback(function, signature, len(self.parameters)).address
+
+    def on_own_scale(self, percepts: np.ndarray) -> np.ndarray:
+        """Bounds of percepts, as the kernels take them."""
+        if self.family not in (LOG_NORMAL, LOG_LOGISTIC):
+            return percepts
+        return np.log(percepts, out=np.full(percepts.shape, -np.inf), where=percepts > 0)
+
+    def _subitizing_limit(self, values: Values, viewing: Viewing) -> np.ndarray:
+        arrays = np.broadcast_arrays(*(values[parameter.name] for parameter in self.parameters))
+        rows = np.stack(arrays, axis=-1, dtype=float).reshape(-1, len(arrays))
+        largest = min(max(STANDARD_NUMEROSITIES, viewing.largest_display), _HIGHEST_LIMIT)
+        edges = self.on_own_scale(np.r_[-np.inf, np.arange(1, largest + 1) + 0.5])
+        found = accuracy_limits(self.family, self.address(), rows, float(viewing.duration), edges, SUBITIZING_ACCURACY)
+        return found.reshape(arrays[0].shape)

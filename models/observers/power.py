@@ -5,14 +5,14 @@ import math
 import numpy as np
 
 from ..parameters import Parameter
-from .observer import Observer, normal_mass
+from .observer import Observer, Percept
 
 CITATION = "Cate, Modeling Visual Enumeration Using Cumulative Link Regression"
 
 
-def _mass(parameters: np.ndarray, numerosity: float, duration: float, lower: float, upper: float) -> float:
-    mean = parameters[0] * numerosity ** parameters[1]
-    return normal_mass(mean, math.sqrt(parameters[2] * numerosity), lower, upper)
+def _locate(parameters: np.ndarray, numerosity: float, duration: float, percept: np.ndarray) -> None:
+    percept[0] = parameters[0] * numerosity ** parameters[1]
+    percept[1] = math.sqrt(parameters[2] * numerosity)
 
 
 OBSERVER = Observer(
@@ -24,5 +24,6 @@ OBSERVER = Observer(
         Parameter("lambda", "exponent of compression", "identity", (1, 0.5), (0.9, 0.05)),
         Parameter("a", "variance of the percept for each item", "log", (-2, 1.5), (-2.3, 0.3)),
     ),
-    mass=_mass,
+    percept=Percept("normal", _locate),
+    subitizes=True,
 )

@@ -6,7 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from ..parameters import Parameter
-from .observer import Measure, Observer, Predictions, ScenePredictions, Seen, Tabulated, Values, Viewing
+from .observer import (
+    SUBITIZING_LIMIT,
+    Measure,
+    Observer,
+    Predictions,
+    ScenePredictions,
+    Seen,
+    Tabulated,
+    Values,
+    Viewing,
+)
 from .scene_nodes import ALPHAS, expected_bounds
 from .scene_solver import Scene
 from .subitizing import subitizing, subitizing_ceiling
@@ -53,7 +63,7 @@ def _subitizing(values: Values, viewing: Viewing) -> dict[Measure, np.ndarray]:
     whole, limit = subitizing(viewing.source, viewing.scene, bits, values[ALPHA.name], ceiling)
     return {
         Measure("subitizing_range", "most items seen without error", is_whole=True, counts_items=True): whole,
-        Measure("subitizing_limit", "items at which exact answers fall to 90%", counts_items=True): limit,
+        SUBITIZING_LIMIT: limit,
     }
 
 

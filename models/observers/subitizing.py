@@ -5,12 +5,11 @@ from functools import lru_cache
 import numpy as np
 
 from ..kernels.compiling import compiled
-from .observer import ScenePredictions
+from .observer import SUBITIZING_ACCURACY, ScenePredictions
 from .scene_nodes import BITS_STEP, STANDARD_NUMEROSITIES
 from .scene_solver import Scene
 
 SUBITIZING_ERROR = 0.001
-SUBITIZING_ACCURACY = 0.9
 
 
 def subitizing_ceiling(scene: Scene, largest_display: int) -> int:

@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
+from ..kernels.percepts import normal_mass
 from ..parameters import Parameter
-from .observer import Measure, Observer, Values, Viewing, normal_mass
+from .observer import Measure, Observer, Values, Viewing
 from .power import CITATION
 
 
@@ -38,5 +39,6 @@ OBSERVER = Observer(
         Parameter("a", "variance of each percept for each item", "log", (-2, 1.5), (-2.3, 0.3)),
     ),
     mass=_mass,
+    subitizes=True,
     derived=_second_process,
 )

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from ..kernels.percepts import normal_mass
 from ..parameters import Parameter
-from .observer import ClosedForm, Observer, normal_mass
+from .observer import ClosedForm, Observer
 
 W = Parameter("w", "Weber fraction", "log", (-1.6, 1), (-1.7, 0.25), (-6, 2))
 

@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
+from ..kernels.percepts import normal_mass
 from ..parameters import Parameter
-from .observer import ClosedForm, Observer, normal_mass
+from .observer import ClosedForm, Observer
 
 
 def _mass(parameters: np.ndarray, numerosity: float, duration: float, lower: float, upper: float) -> float:

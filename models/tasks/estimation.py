@@ -3,9 +3,22 @@
 import numpy as np
 import pandas as pd
 
-from ..count_prior import count_prior
-from .readouts import Assumptions, Ranges, midpoints_between, open_ended, shares_of_counts
+from ..parameters import Parameter
+from .guesses import BLUR, PRIOR_SHARE, guessed_counts
+from .readouts import Assumptions, Ranges, midpoints_between
+from .rounding import Rounding
 from .task import RESPONSE, DefaultDesign, Plot, Task
+
+ROUNDING = Parameter(
+    "rounding", "items at which half of the answers are rounded", "log", (3.3, 0.7), (3.3, 0.3), (0.5, 9), spread=0.7
+)
+_ROUND_NUMBERS = Rounding(ROUNDING, grains=(5, 10, 50), reluctance=(1, 17, 4000))
+_GUESSES = {
+    "range": f"from the numerosities shown, each blurred by a log-normal of sd {BLUR}, but for {PRIOR_SHARE:.0%} that "
+    "came from the prior over counts",
+    "prior": "from the prior over counts",
+    "uniform": "uniformly over the possible answers",
+}
 
 
 def _edges(assumptions: Assumptions) -> np.ndarray:
@@ -13,12 +26,7 @@ def _edges(assumptions: Assumptions) -> np.ndarray:
 
 
 def _guess(trials: pd.DataFrame, assumptions: Assumptions) -> np.ndarray:
-    answers, largest = assumptions.reportable_counts, assumptions.largest_count
-    if assumptions.guess == "uniform":
-        return np.full(len(trials), 1 / len(answers))
-    shares = shares_of_counts(*open_ended(_edges(assumptions)), largest)
-    of_each_answer = count_prior(largest, assumptions.prior_exponent) @ shares
-    return of_each_answer[np.searchsorted(answers, trials["response"])]
+    return guessed_counts(assumptions)[assumptions.places_of(trials["response"])]
 
 
 def _plots(trials: pd.DataFrame) -> list[Plot]:
@@ -39,8 +47,12 @@ def _plots_of_misses(trials: pd.DataFrame) -> list[Plot]:
 
 
 def _methods(assumptions: Assumptions) -> str:
-    source = "from the prior over counts" if assumptions.guess == "prior" else "uniformly over the possible answers"
-    text = f"Guessed estimates were drawn {source}."
+    text = f"Guessed estimates were drawn {_GUESSES[assumptions.guess]}."
+    if assumptions.rounding:
+        text += (
+            " Other estimates were the percept to the nearest multiple of 1, 5, 10 or 50. With x = (rounding / n)^3, "
+            "that grain was at least 5, 10 and 50 with probabilities 1 / (1 + x), 1 / (1 + 17x) and 1 / (1 + 4000x)."
+        )
     if assumptions.responses:
         text += f" Percepts went to the nearest of the answers {', '.join(map(str, assumptions.responses))}."
     return text
@@ -49,8 +61,9 @@ def _methods(assumptions: Assumptions) -> str:
 TASK = Task(
     name="estimation",
     answer=RESPONSE,
-    readout=Ranges(_edges),
+    readout=Ranges(_edges, _ROUND_NUMBERS),
     guess=_guess,
+    guess_ignores_display=True,
     design=DefaultDesign(repeats=2),
     plots=_plots,
     plots_of_misses=_plots_of_misses,

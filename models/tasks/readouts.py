@@ -4,34 +4,50 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..parameters import Parameter
+from .rounding import Rounding
 
 if TYPE_CHECKING:
     from ..observers.observer import Observer
+
+# Where answers have no upper end, those from here up are one category, which only a typing error reaches.
+NO_TOP = 100_000
 
 
 class Assumptions(NamedTuple):
     """What an analysis takes to be true of the experiment."""
 
-    cells: int
-    largest_count: int  # of the observer's prior over counts
+    cells: int  # of the grid or, with none, how many counts a table or a choice tells apart
+    top: int  # the answer that also stands for all above it
+    largest_count: int  # of the prior over counts
     prior_exponent: float
     guess: str
+    rounding: bool
+    shown: tuple[tuple[int, float], ...]  # each numerosity that was to be counted, with its share of those trials
     responses: tuple[int, ...]  # the counts that could be reported; none for any
     known_standard: bool
     closed_form: str = ""  # the definition of the observer's closed form for comparisons, if it has one
 
     @property
+    def is_open_ended(self) -> bool:
+        return self.top == NO_TOP
+
+    @property
     def reportable_counts(self) -> np.ndarray:
-        """An answer above the grid counts as its top value."""
-        return np.unique(np.minimum(self.responses or np.arange(1, self.cells + 1), self.cells))
+        return np.unique(np.minimum(self.responses, self.top)) if self.responses else np.arange(1, self.top + 1)
+
+    def places_of(self, counts: ArrayLike) -> np.ndarray:
+        """Where these answers are among the reportable counts."""
+        return np.searchsorted(self.reportable_counts, np.minimum(counts, self.top))
 
 
 class Ranges(NamedTuple):
     """Each answer is given when the percept lies in its range. `edges` gives the rising bounds between the answers."""
 
     edges: Callable[[Assumptions], np.ndarray]
+    rounding: Rounding | None = None  # what may happen to the percept first
 
     def suits(self, observer: "Observer") -> bool:
         return True

@@ -1,14 +1,16 @@
 """The record that describes a task: what a trial holds, and how percepts become its answer."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..parameters import GUESSING, Parameter
-from .readouts import Assumptions, Choice, Readout
+from .guesses import guessed_counts
+from .readouts import Assumptions, Choice, Ranges, Readout
+from .rounding import Rounding
 
 if TYPE_CHECKING:
     from ..observers.observer import ClosedForm, Observer
@@ -95,6 +97,7 @@ class Task:
     faults: Callable[[pd.DataFrame, int | None], Iterable[Fault]] = lambda trials, cells: ()
     plots_of_misses: Callable[[pd.DataFrame], list[Plot]] | None = None  # for `compare`; by default, `plots`
     other_names: tuple[str, ...] = ()
+    guess_ignores_display: bool = False  # which spares asking `guess` about every display
 
     def __post_init__(self) -> None:
         if self.answer.holds not in ("truth", "code") and self.answer != RESPONSE:
@@ -110,6 +113,16 @@ class Task:
     def has_two_displays(self) -> bool:
         return isinstance(self.readout, Choice)
 
+    @property
+    def rounding(self) -> Rounding | None:
+        return self.readout.rounding if isinstance(self.readout, Ranges) else None
+
+    def under(self, assumptions: Assumptions) -> "Task":
+        """This task without its rounding, unless that is assumed."""
+        if isinstance(self.readout, Ranges) and self.rounding and not assumptions.rounding:
+            return replace(self, readout=self.readout._replace(rounding=None))
+        return self
+
     def closed_form(self, observer: "Observer") -> "ClosedForm | None":
         """The observer's closed form, if it has one that answers this task."""
         return observer.comparison if isinstance(self.readout, Choice) and self.readout.picks_larger else None
@@ -123,7 +136,8 @@ class Task:
     @property
     def own_parameters(self) -> tuple[Parameter, ...]:
         bias = self.readout.bias if isinstance(self.readout, Choice) else None
-        return (GUESSING, *self.parameters, *([bias] if bias else []))
+        rounding = self.rounding.parameter if self.rounding else None
+        return (GUESSING, *self.parameters, *filter(None, [bias, rounding]))
 
     @property
     def stimulus_columns(self) -> tuple[TaskColumn, ...]:
@@ -151,7 +165,23 @@ class Task:
     def guess_probabilities(self, trials: pd.DataFrame, assumptions: Assumptions) -> np.ndarray:
         if self.guess:
             return self.guess(trials, assumptions)
+        if self.answer.holds == "count":
+            return guessed_counts(assumptions._replace(guess="uniform"))[
+                assumptions.places_of(trials[self.answer.name])
+            ]
         return np.full(len(trials), 1 / len(self.answers(assumptions)))
+
+    def guess_distributions(
+        self, trials: pd.DataFrame, assumptions: Assumptions
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """The places of trials whose guesses are alike, with the probability of each answer."""
+        answers, alike = self.answers(assumptions), [np.arange(len(trials))]
+        if self.guess and not self.guess_ignores_display:
+            keys = ["numerosity", "duration_s", *(column.name for column in self.stimulus_columns)]
+            alike = list(trials.groupby(keys, dropna=False).indices.values())
+        for places in alike:
+            every = trials.iloc[np.full(len(answers), places[0])].assign(**{self.answer.name: answers})
+            yield places, self.guess_probabilities(every, assumptions)
 
     def methods_text(self, assumptions: Assumptions) -> str:
         return self.methods if isinstance(self.methods, str) else self.methods(assumptions)

@@ -46,7 +46,7 @@ def place(group: Fit | str | Path, data: Data, *, options: PlaceOptions) -> pd.D
     settings = replace(Settings.among(options), model=fit.settings.model)
     if settings.data.by:
         raise InputError("`place` takes each person in turn, so it has no use for --by.")
-    trials = read_for_model(data, settings, screen=False)
+    trials = read_for_model(data, settings, [fit.problem.observer], screen=False)
     for name in set(trials.participants) & set(fit.problem.population.participants):
         say(f"The group also has a participant named {name}. If that is the same person, fit the group without them.")
     people = trials.table.groupby("participant", sort=False)
@@ -123,7 +123,7 @@ def _problem_alone(group: Problem, trials: Trials) -> Problem:
             raise InputError(f"To be compared with the group, {name} needs the group's duration, {theirs[0]:g} s.")
         if len(own) < min(len(theirs), 2):
             raise InputError(f"To be compared with the group, {name} needs several durations, as the group had.")
-    check_trials(group.observer, trials, group.options)
+    check_trials(group.observer, trials, group.options, group.assumptions)
     means = tuple(map(Coefficient, range(len(columns))))
     population = Population([name], columns, means, np.ones((len(columns), 1)))
     # What the user knows of the group's mean says nothing of this person, who may be far from it.

@@ -25,7 +25,11 @@ def flags_of(kind: type[Options]) -> Callable[[Any], Any]:
 
 
 def flag_name(name: str, field: FieldInfo) -> str:
-    return f"--{'no-' if field.default is True else ''}{name.replace('_', '-')}"
+    """A switch that the trials settle unless it is given has both forms."""
+    word = name.replace("_", "-")
+    if field.annotation == bool | None:
+        return f"--{word}/--no-{word}"
+    return f"--{'no-' if field.default is True else ''}{word}"
 
 
 def flag_help(name: str, field: FieldInfo) -> str:
@@ -45,6 +49,8 @@ def _flag(name: str, field: FieldInfo) -> Callable[[Any], Any]:
     flag, meaning = flag_name(name, field), flag_help(name, field)
     if field.annotation is bool:
         return click.option(flag, name, flag_value=not field.default, default=None, help=meaning)
+    if field.annotation == bool | None:
+        return click.option(flag, name, default=None, help=meaning)
     repeats = given_as(field).repeats
     return click.option(
         flag,

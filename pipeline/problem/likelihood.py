@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from numerosity.models.kernels.compiling import CAPACITY, MASS, callback
+from numerosity.models.kernels.compiling import CAPACITY, callback
 from numerosity.models.kernels.normal import phi_table, probit_address
-from numerosity.models.kernels.packing import BY_COUNTS, FIRST_ROW, Packed, Table, workspace
+from numerosity.models.kernels.packing import BY_COUNTS, FIRST_ROW, LOWER, NO_OUTCOME, Grains, Packed, Table, workspace
 from numerosity.models.kernels.probability import evaluate_many
 from numerosity.models.parameters import GUESSING, LINKS
 
@@ -38,13 +38,16 @@ class Likelihood:
         runs, example = _owned(runs_of(rows, slots.paths), np.int64), rows["example"].to_numpy()
         starts = runs[:-1, FIRST_ROW]
         stimuli = [covariates.log_ratio[example], 1 - 2 * rows["is_no"], *covariates.cues[:, example]]
+        bounds = outcomes.bounds.copy()
+        bounds[:, LOWER:] = self.observer.on_own_scale(bounds[:, LOWER:])
         self._without_addresses = Packed(
             function=0,
+            family=self.observer.family,
             fraction=0,
             probit=0,
             phi=phi_table(),
             table=lookup,
-            outcomes=outcomes.bounds,
+            outcomes=bounds,
             cells=outcomes.assumptions.cells,
             known_standard=outcomes.assumptions.known_standard,
             has_pairs=bool(outcomes.pairs),
@@ -59,6 +62,7 @@ class Likelihood:
             runs=runs,
             displays=_owned(np.moveaxis(covariates.displays[example], 0, -1), float),
             outcome=_owned(rows["outcome"], np.int32),
+            grains=_grains(outcomes, example, table["numerosity"].to_numpy()),
             guess=_owned(rows["guess"], float),
             details=_owned(rows[["second", "is_no", "weight"]], np.int32),
             stimuli=_owned(stimuli, float),
@@ -70,15 +74,15 @@ class Likelihood:
         count = len(observer.parameters)
         addresses: dict[str, Any] = {"probit": probit_address()}
         if paths.min() <= BY_COUNTS:
-            function, signature = (observer.table.capacity, CAPACITY) if observer.table else (observer.mass, MASS)
-            addresses["function"] = callback(function, signature, count).address
+            addresses["function"] = observer.address()
         if observer.comparison and paths.max() > BY_COUNTS:
             addresses["fraction"] = callback(observer.comparison.fraction, CAPACITY, count).address
         return self._without_addresses._replace(tasks=self._slots.packed_tasks(), **addresses)
 
     @property
     def bytes(self) -> int:
-        parts = (*self._without_addresses, *self._without_addresses.table, self.row_of_trial)
+        packed = self._without_addresses
+        parts = (*packed, *packed.table, *packed.grains, self.row_of_trial)
         return sum(part.nbytes for part in parts if isinstance(part, np.ndarray))
 
     def __getstate__(self) -> dict[str, Any]:
@@ -126,6 +130,15 @@ class Likelihood:
         thetas = np.require(theta, float, ["C", "W"]).reshape(-1, *self.shape)
         values = evaluate_many(self.packed, thetas, workspace(self.packed), by_row)
         return values.reshape(*theta.shape[:-2], values.shape[-1])
+
+
+def _grains(outcomes: Outcomes, example: np.ndarray, shown: np.ndarray) -> Grains:
+    rounded = outcomes.rounded[example]
+    coarsest = ((rounded != NO_OUTCOME) * np.arange(1, rounded.shape[1] + 1)).max(axis=1, initial=0)
+    reluctance = outcomes.rounding.reluctance if outcomes.rounding else ()
+    return Grains(
+        _owned(reluctance, float), _owned(rounded, np.int32), _owned(coarsest, np.int32), shown[example] ** -3.0
+    )
 
 
 def _owned(values: Any, dtype: type) -> np.ndarray:

@@ -35,18 +35,27 @@ class SceneOptions(GridOptions):
 
 class PublishedOptions(Options):
     published: bool = option(
-        False, "Make the paper's assumptions: HalfNormal(10) on every sigma, and nobody left out but by `exclude`."
+        False,
+        "Make the paper's assumptions: guesses from the prior over counts, no rounding, HalfNormal(10) on every sigma, "
+        "and nobody left out but by `exclude`.",
     )
 
 
 class AnswerOptions(ResponseOptions, SceneOptions, PublishedOptions):
-    guess: Literal["prior", "uniform"] = option(
-        "prior", "Whether guessed estimates come from the prior over counts, or fall evenly on the possible answers."
+    guess: Literal["range", "prior", "uniform"] | None = option(
+        None,
+        "Whether guessed estimates fall about the numerosities shown (`range`), come from the prior over counts, or "
+        "fall evenly on the possible answers. Unless given, it is `range`, or `prior` with `published`.",
     )
     known_standard: bool = option(False, "Take the second display, numerosity_2, as known exactly.")
 
 
 class ObserverOptions(AnswerOptions):
+    rounding: bool | None = option(
+        None,
+        "Whether estimates may be rounded to a multiple of 5, 10 or 50. Unless given, they may if a display has 10 or "
+        "more items, `responses` has no gaps and `published` is off.",
+    )
     fix: NumberPairs = option({}, "Hold a parameter at a value in natural units, as in alpha=0.5.", "NAME=VALUE")
 
 

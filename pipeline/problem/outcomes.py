@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from numerosity.models.kernels.packing import LOWER, NUMEROSITY, UPPER
+from numerosity.models.kernels.packing import LOWER, NO_OUTCOME, NUMEROSITY, UPPER
 from numerosity.models.observers.observer import Observer
 from numerosity.models.tasks.readouts import (
+    NO_TOP,
     Assumptions,
     Choice,
     Events,
@@ -16,23 +17,42 @@ from numerosity.models.tasks.readouts import (
     open_ended,
     shares_of_counts,
 )
+from numerosity.models.tasks.rounding import percepts_rounded_into
 from numerosity.models.tasks.task import Task
 
+from ..reading.limits import MOST_ITEMS
+
 # An outcome is coded by its numerosity, its kind and its index. Kind 0 is a count of one of a choice's displays, and
-# the tasks' own kinds follow.
+# the tasks' own kinds follow. The index of a range is its answer's place, plus NO_TOP for each step of grain.
 _COUNT = 0
-_INDICES = 1000
+_INDICES = 10 * NO_TOP
 
 
 class Outcomes:
-    """`of_trial` holds what the kernels need of each trial, and `bounds` each outcome's numerosity and percepts."""
+    """`of_trial` holds what the kernels need of each trial, and `bounds` each outcome's numerosity and percepts.
+
+    `rounded` is along (trial, grain above 1), and holds the outcome that gives the trial's answer at that grain.
+    """
 
     def __init__(
-        self, table: pd.DataFrame, tasks: Sequence[Task], observer: Observer, assumptions: Assumptions, seen_alike: bool
+        self,
+        table: pd.DataFrame,
+        tasks: Sequence[Task],
+        observer: Observer,
+        assumptions: Assumptions,
+        seen_alike: bool,
+        top: int | None = None,
     ) -> None:
-        """`seen_alike` says that the two displays of every choice have the same exposure and parameters."""
+        """`seen_alike` says that the two displays of every choice have the same exposure and parameters.
+
+        Counts from `top` up are one answer.
+        """
         self.assumptions, self._tasks = assumptions, dict(enumerate(tasks, start=1))
         self._events = observer.table.events if observer.table else ()
+        self._last = int(assumptions.places_of(top or assumptions.top).clip(max=len(assumptions.reportable_counts) - 1))
+        self.rounding = next((task.rounding for task in tasks if task.rounding), None)
+        self._grains = self.rounding.grains if self.rounding else ()
+        rounded = np.full((len(table), len(self._grains)), NO_OUTCOME)
         first, second, is_no = np.zeros((3, len(table)), np.int64)
         guess, is_choice = np.empty(len(table)), np.zeros(len(table), bool)
         on_grid = np.zeros(len(table), bool)
@@ -41,18 +61,24 @@ class Outcomes:
             mine = trials_of[kind]
             trials = table[mine]
             guess[mine] = task.guess_probabilities(trials, assumptions)
+            if top and task.answer.holds == "count":
+                guess[mine] = self._with_top(task, trials, guess[mine])
             if task.has_two_displays:
                 is_no[mine] = trials[task.answer.name] != 1
             if task.closed_form(observer):
                 continue
             on_grid |= mine
             first[mine] = self._first_codes(kind, task, trials)
+            if task.rounding:
+                rounded[mine] = self._rounded_codes(kind, first[mine])
             if task.has_two_displays:
                 is_choice |= mine
                 second[mine] = trials["numerosity_2"]
         second_codes = self._code(second, _COUNT, 0)
         estimated = first[is_choice] if assumptions.known_standard else np.r_[first[is_choice], second_codes[is_choice]]
         codes = np.union1d(first[on_grid], np.unique(estimated)[:, None] + np.arange(assumptions.cells))
+        codes = np.union1d(codes, rounded[rounded != NO_OUTCOME])
+        self.rounded = np.where(rounded == NO_OUTCOME, NO_OUTCOME, np.searchsorted(codes, rounded))
         self.of_trial = {
             "second": second if assumptions.known_standard else np.searchsorted(codes, second_codes) * is_choice,
             "outcome": np.searchsorted(codes, first),
@@ -68,7 +94,7 @@ class Outcomes:
 
     @property
     def _shape(self) -> tuple[int, int, int]:
-        return self.assumptions.cells + 1, len(self._tasks) + 1, _INDICES
+        return MOST_ITEMS + 1, len(self._tasks) + 1, _INDICES
 
     def _code(self, numerosity: np.ndarray, kind: int, index: np.ndarray | int) -> np.ndarray:
         return np.ravel_multi_index((numerosity, kind, index), self._shape)
@@ -77,10 +103,39 @@ class Outcomes:
         shown = trials["numerosity"].to_numpy()
         if isinstance(task.readout, Choice):
             return self._code(shown, _COUNT, 0)
+        if task.answer.holds == "count":
+            return self._code(shown, kind, self.assumptions.places_of(trials[task.answer.name]).clip(max=self._last))
         index = np.searchsorted(task.answers(self.assumptions), trials[task.answer.name])
         if isinstance(task.readout, Events):
             index += 2 * pd.Index(self._events).get_indexer(trials[task.readout.column])
         return self._code(shown, kind, index)
+
+    def _with_top(self, task: Task, trials: pd.DataFrame, guess: np.ndarray) -> np.ndarray:
+        at_top = np.flatnonzero(self.assumptions.places_of(trials[task.answer.name]) >= self._last)
+        for places, chances in task.guess_distributions(trials.iloc[at_top], self.assumptions) if len(at_top) else ():
+            guess[at_top[places]] = chances[self._last :].sum()
+        return guess
+
+    def _rounded_codes(self, kind: int, codes: np.ndarray) -> np.ndarray:
+        coarser = codes[:, None] + NO_TOP * np.arange(1, len(self._grains) + 1)
+        lower, upper = self._percepts(kind, coarser % _INDICES)
+        return np.where(lower < upper, coarser, NO_OUTCOME)
+
+    def _percepts(self, kind: int, index: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The bounds of the ranges of one kind."""
+        if kind == _COUNT:
+            edges = midpoints_between(np.arange(1, self.assumptions.cells + 1))
+        else:
+            task = self._tasks[kind]
+            assert isinstance(task.readout, Ranges)
+            edges = np.asarray(task.readout.edges(self.assumptions), float)
+            edges = edges[: self._last] if task.answer.holds == "count" else edges
+        step, place = np.divmod(index, NO_TOP)
+        lower, upper = (bounds[place] for bounds in open_ended(edges))
+        for each, grain in enumerate(self._grains, start=1):
+            mine = step == each
+            lower[mine], upper[mine] = percepts_rounded_into(lower[mine], upper[mine], grain)
+        return lower, upper
 
     def _tabulate_pairs(self, trials_of: dict[int, np.ndarray]) -> None:
         """Point trials at a table of the `kept` outcomes and then each pair's two chances, which is quicker to read."""
@@ -95,6 +150,7 @@ class Outcomes:
                 size += 2 * len(codes)
         if pairs and size <= len(self.bounds):
             self.pairs, self.of_trial["outcome"] = pairs, in_table
+            self.rounded = np.where(self.rounded == NO_OUTCOME, NO_OUTCOME, np.searchsorted(self.kept, self.rounded))
 
     def read_predictions(self, numerosity: int, values: np.ndarray) -> np.ndarray:
         """This numerosity's outcomes, in order, from the observer's values of its counts and events."""
@@ -117,11 +173,7 @@ class Outcomes:
     def _bounds(self) -> np.ndarray:
         bounds = np.zeros((len(self.numerosity), 3))
         bounds[:, NUMEROSITY] = self.numerosity
-        edges = {_COUNT: midpoints_between(np.arange(1, self.assumptions.cells + 1))}
-        for kind, task in self._tasks.items():
-            if isinstance(task.readout, Ranges):
-                edges[kind] = np.asarray(task.readout.edges(self.assumptions), float)
-        for kind, between in edges.items():
-            mine, (lower, upper) = self._kind == kind, open_ended(between)
-            bounds[mine, LOWER], bounds[mine, UPPER] = lower[self._index[mine]], upper[self._index[mine]]
+        for kind in (_COUNT, *(kind for kind, task in self._tasks.items() if isinstance(task.readout, Ranges))):
+            mine = self._kind == kind
+            bounds[mine, LOWER], bounds[mine, UPPER] = self._percepts(kind, self._index[mine])
         return bounds

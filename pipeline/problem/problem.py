@@ -18,6 +18,7 @@ from ..reading.trials import Trials, tasks_in
 from ..registry.observers import find_observer
 from ..support.errors import InputError
 from . import populating, suitability
+from .assuming import assume
 from .covariates import Covariates
 from .effects import Effect
 from .likelihood import Likelihood
@@ -32,7 +33,7 @@ class Problem:
     """Theta, the participants' parameters on the link scale, is always along (column, participant)."""
 
     trials: Trials
-    options: ModelOptions
+    options: ModelOptions  # with `guess` and `rounding` as they were settled
     observer: Observer
     tasks: dict[str, Task]
     parameters: tuple[Parameter, ...]  # those that bear on some task, but for the gain, which is only among the `free`
@@ -40,13 +41,22 @@ class Problem:
     effects: dict[str, Effect]
     population: Population
     priors: dict[str, Prior]
+    assumptions: Assumptions  # settled by the fitted trials, and kept for any others
 
     @classmethod
-    def of(cls, trials: Trials, options: ModelOptions, observer: Observer | None = None) -> Self:
-        """Check that the model suits the trials, and lay it out."""
+    def of(
+        cls,
+        trials: Trials,
+        options: ModelOptions,
+        observer: Observer | None = None,
+        assumptions: Assumptions | None = None,
+    ) -> Self:
+        """Check that the model suits the trials, and lay it out. Unless given, the assumptions follow from these."""
         observer = suitability.form_for_durations(observer or find_observer(options.model), trials, options)
-        suitability.check_trials(observer, trials, options)
-        tasks = {task.name: task for task in tasks_in(trials.table)}
+        assumptions = assumptions or assume(trials, options, observer)
+        options = options.model_copy(update={"guess": assumptions.guess, "rounding": assumptions.rounding})
+        suitability.check_trials(observer, trials, options, assumptions)
+        tasks = {task.name: task.under(assumptions) for task in tasks_in(trials.table)}
         tasks_of: dict[Parameter, list[str]] = {}
         for name, task in tasks.items():
             for parameter in task.parameters_with(observer):
@@ -62,24 +72,11 @@ class Problem:
         for parameter in (parameter for parameter in free if parameter.name in effects):
             populating.refuse_confounded(trials.table, effects[parameter.name], free[parameter])
         priors = populating.choose_priors(population, options)
-        return cls(trials, options, observer, tasks, parameters, free, effects, population, priors)
+        return cls(trials, options, observer, tasks, parameters, free, effects, population, priors, assumptions)
 
     @property
     def fixed(self) -> dict[str, float]:
         return self.options.fix
-
-    @property
-    def assumptions(self) -> Assumptions:
-        options = self.options
-        return Assumptions(
-            cells=options.grid,
-            largest_count=self.observer.largest_count or options.grid,
-            prior_exponent=options.prior_exponent,
-            guess=options.guess,
-            responses=options.responses,
-            known_standard=options.known_standard,
-            closed_form=self.observer.comparison.definition if self.observer.comparison else "",
-        )
 
     def parameters_of(self, task: str) -> list[Parameter]:
         return self.tasks[task].parameters_with(self.observer)
@@ -114,12 +111,12 @@ class Problem:
     def likelihood(self) -> Likelihood:
         return self.likelihood_of(self.trials.table)
 
-    def likelihood_of(self, table: pd.DataFrame, *, nearest: bool = False) -> Likelihood:
-        """The likelihood of any tidy trials of these participants."""
+    def likelihood_of(self, table: pd.DataFrame, *, nearest: bool = False, top: int | None = None) -> Likelihood:
+        """The likelihood of any tidy trials of these participants. Counts from `top` up are one answer."""
         participants, tasks = self.population.participants, list(self.tasks.values())
         slots = Slots.of(self.observer, tasks, self.fixed, self.population.columns)
         covariates = Covariates.of(table, slots, self.effects, self.options.known_standard)
-        outcomes = Outcomes(table, tasks, self.observer, self.assumptions, covariates.seen_alike)
+        outcomes = Outcomes(table, tasks, self.observer, self.assumptions, covariates.seen_alike, top)
         lookup = build_table(self.observer, self.options, outcomes, nearest)
         person = pd.Index(participants).get_indexer(table["participant"])
         return Likelihood(table.assign(person=person), slots, covariates, outcomes, lookup, len(participants))

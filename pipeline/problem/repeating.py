@@ -34,7 +34,7 @@ def problem_of(trials: Trials, settings: Settings) -> Problem:
 
 def repeating_text(settings: Settings, problem: Problem, files: Sequence[str | Path], folder: Path) -> str:
     """The settings file that repeats a run when kept in `folder`."""
-    values = _settled_by_trials(problem) | settings.values()
+    values = _settled_by_trials(settings, problem) | settings.values()
     del values["prior"]
     if is_code(settings.model.model):
         values["model"] = path_from(folder, settings.model.model)
@@ -58,7 +58,7 @@ def repeating_text(settings: Settings, problem: Problem, files: Sequence[str | P
     return settings_text(sections | {"priors": priors}, defaults, not is_built_in(problem.observer), own_tasks)
 
 
-def _settled_by_trials(problem: Problem) -> dict[str, Any]:
-    """What became of the options that were left open: the assumptions of the same names."""
-    settled = {name: getattr(problem.assumptions, name, None) for name, value in problem.options if value is None}
-    return problem.options.part(type(problem.options), **settled).model_dump(mode="json", exclude_none=True)
+def _settled_by_trials(settings: Settings, problem: Problem) -> dict[str, Any]:
+    """What became of the options that were left open."""
+    left_open = {name for name, value in settings.model if value is None}
+    return problem.options.model_dump(mode="json", include=left_open, exclude_none=True)

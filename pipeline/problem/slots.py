@@ -18,6 +18,7 @@ from numerosity.models.kernels.packing import (
     NO_SLOT,
     ONE_DISPLAY,
     PATH,
+    ROUNDING_SLOT,
 )
 from numerosity.models.observers.observer import Observer
 from numerosity.models.parameters import GAIN, Parameter
@@ -70,6 +71,7 @@ class Slots(NamedTuple):
         rows = np.zeros((len(self.tasks), FIRST_OWN_SLOT + max(len(task.parameters) for task in self.tasks)), np.int64)
         rows[:, PATH] = self.paths
         for row, task in zip(rows, self.tasks, strict=True):
+            row[ROUNDING_SLOT] = self.parameters.index(task.rounding.parameter) if task.rounding else NO_SLOT
             if not isinstance(task.readout, Choice):
                 continue
             if row[PATH] == BY_COUNTS:

@@ -6,12 +6,15 @@ import numpy as np
 
 from numerosity.models.observers.observer import Observer
 from numerosity.models.parameters import Parameter
+from numerosity.models.tasks.readouts import Assumptions
+from numerosity.models.tasks.task import Task
 
 from ..reading.limits import MOST_CELLS, MOST_ITEMS
 from ..reading.trials import Trials, tasks_in
 from ..registry.observers import known_observers
 from ..registry.tasks import known_tasks
 from ..support.errors import InputError, unknown
+from .assuming import largest_counted
 from .options import ModelOptions
 
 _LARGEST_ON_DEFAULT_GRID = 24
@@ -43,11 +46,8 @@ def form_for_durations(observer: Observer, trials: Trials, options: ModelOptions
     return simpler
 
 
-def check_trials(observer: Observer, trials: Trials, options: ModelOptions) -> None:
-    tasks, cells = tasks_in(trials.table), options.grid
-    largest = max(
-        (trials.of_task(task.name).largest_display for task in tasks if not task.closed_form(observer)), default=0
-    )
+def check_trials(observer: Observer, trials: Trials, options: ModelOptions, assumptions: Assumptions) -> None:
+    tasks, cells, largest = tasks_in(trials.table), options.grid, largest_counted(trials, observer)
     if trials.largest_display > MOST_ITEMS:
         raise InputError(f"Up to {trials.largest_display:,} items were shown, over the limit of {MOST_ITEMS:,}.")
     for task in (task for task in tasks if not task.readout.suits(observer)):
@@ -59,7 +59,7 @@ def check_trials(observer: Observer, trials: Trials, options: ModelOptions) -> N
     if len(tasks) > 2:
         raise InputError(f"A joint fit takes two tasks, and these trials have {len(tasks)}. Use --by task, or --keep.")
     if observer.has_cells and largest > _LARGEST_ON_DEFAULT_GRID and options.cells is None:
-        gridless = [name for name, other in known_observers().items() if all(t.closed_form(other) for t in tasks)]
+        gridless = [name for name, other in known_observers().items() if _needs_no_grid(other, tasks)]
         raise InputError(
             f"Up to {largest} items were shown, over half of the default {cells} cells, where the scene model "
             f"grows more precise again. Choose a grid with --cells (for dots, at least {3 * largest}), or keep "
@@ -67,7 +67,10 @@ def check_trials(observer: Observer, trials: Trials, options: ModelOptions) -> N
             + f" These choices of --model need no grid: {', '.join(gridless)}."
             * bool(gridless)
         )
-    if largest > (most := min(cells, observer.largest_count or cells)):
+    most = min(assumptions.top, observer.largest_count or MOST_ITEMS)
+    if any(task.has_two_displays and not task.closed_form(observer) for task in tasks):
+        most = min(most, assumptions.cells, MOST_CELLS)
+    if largest > most:
         remedy = f"Give a larger --cells (at most {MOST_CELLS}), or keep" if most == cells else "Keep"
         raise InputError(
             f"Up to {largest} items were shown, and the {observer.name} model here covers {most}. "
@@ -79,6 +82,11 @@ def check_trials(observer: Observer, trials: Trials, options: ModelOptions) -> N
             raise InputError(f"A {fault.column} of {rows.at[fault.wrong.idxmax(), fault.column]} {fault.text}")
     if options.responses and options.responses[0] < 1:
         raise InputError("The answers given with --responses start from 1.")
+
+
+def _needs_no_grid(observer: Observer, tasks: Sequence[Task]) -> bool:
+    served = (task.closed_form(observer) if task.has_two_displays else task.readout.suits(observer) for task in tasks)
+    return not observer.table and all(served)
 
 
 def check_parameters(parameters: Sequence[Parameter], fixed: dict[str, float], cancelled: Sequence[Parameter]) -> None:

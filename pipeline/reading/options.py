@@ -67,7 +67,7 @@ class ReadOptions(Options):
 class GridOptions(Options):
     cells: int | None = option(
         None,
-        f"The number of cells in the grid: {DEFAULT_CELLS} unless given, and at most {MOST_CELLS}.",
+        f"The number of cells in the scene models' grid: {DEFAULT_CELLS} unless given, and at most {MOST_CELLS}.",
         ge=2,
         le=MOST_CELLS,
     )

@@ -17,7 +17,7 @@ from ..problem.problem import Problem
 from ..problem.settings import Settings
 from ..reading.trials import Trials
 from ..registry.observers import is_built_in, registered_observer
-from ..simulation.replies import batches, draw_answers, one_row_a_trial
+from ..simulation.replies import draw_answers, expected_answers, one_row_a_trial
 from ..support.caution import Caution
 from ..support.errors import InputError
 from ..support.outputs import complete_interrupted_move
@@ -138,10 +138,7 @@ class Fit:
     def predict(self, draws: int = 200) -> pd.DataFrame:
         """The trials, with the posterior mean of the answer's `expected` value, and its `probability`."""
         table, thetas = self.trials.table, self.some_thetas(draws)
-        expected = np.empty(len(table))
-        for batch in batches(self.problem, table):
-            means = sum(distribution @ batch.answers for distribution in batch.distributions(thetas)) / len(thetas)
-            expected[batch.trials] = np.asarray(means)[batch.stimulus_of_trial]
+        expected = expected_answers(self.problem, table, thetas)
         likelihood = self.problem.likelihood
         probability = np.concatenate([values.mean(axis=0) for _, values in likelihood.by_row_in_parts(thetas)])
         table = table.rename(columns={name: f"{name}_as_given" for name in ("expected", "probability")})

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 from arviz_stats.base import array_stats
 
-from ..simulation.replies import batches
 from .fit import Fit
 
 _TRIALS_AT_ONCE = 1000
@@ -15,21 +14,18 @@ _HARMLESS_WEIGHT = 2.5  # times the mean weight
 def leave_one_out(fit: Fit, top: int | None = None) -> pd.DataFrame:
     """`elpd`, `p_loo` and `pareto_k` for one trial of each row of the fit's table.
 
-    With `top`, an estimate of that or more is scored as "top or more", so that fits on different grids compare.
+    With `top`, an estimate of that or more is scored as "top or more", so that fits with different tops compare.
     """
     likelihood, thetas = fit.problem.likelihood, fit.some_thetas(_MOST_DRAWS)
     efficiency = min(1.0, fit.diagnostics["ess_bulk"].median() / len(thetas))
     parts = [_scores(values, values, efficiency) for _, values in likelihood.by_row_in_parts(thetas)]
     scores = np.concatenate(parts)[likelihood.row_of_trial]
-    table = fit.trials.table
-    coarsened = np.flatnonzero(table["response"] >= top) if top and top < fit.problem.options.grid else np.zeros(0, int)
+    problem, table = fit.problem, fit.trials.table
+    coarsened = np.flatnonzero(table["response"] >= top) if top and top < problem.assumptions.top else np.zeros(0, int)
     for start in range(0, len(coarsened), _TRIALS_AT_ONCE):
         some = coarsened[start : start + _TRIALS_AT_ONCE]
-        rows, scored = table.iloc[some], np.empty((len(thetas), len(some)))
-        for batch in batches(fit.problem, rows):
-            tails = np.array([values[:, batch.answers >= top].sum(axis=1) for values in batch.distributions(thetas)])
-            scored[:, batch.trials] = tails[:, batch.stimulus_of_trial]
-        scores[some] = _scores(fit.problem.likelihood_of(rows).by_trial(thetas), scored, efficiency)
+        fitted, scored = (problem.likelihood_of(table.iloc[some], top=each).by_trial(thetas) for each in (None, top))
+        scores[some] = _scores(fitted, scored, efficiency)
     return pd.DataFrame(scores, columns=["elpd", "p_loo", "pareto_k"])
 
 

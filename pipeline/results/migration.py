@@ -7,7 +7,7 @@ from ..reading.trials import Trials
 # The options that format 1 lacked, with the values that describe what its fits did.
 _FORMAT_1_SETTINGS: dict[str, dict[str, Any]] = {
     "data": {"keep_everyone": True, "missing": ["none"]},
-    "model": {},
+    "model": {"published": True, "rounding": False},  # so every observer's answers end at the grid's top
     "sampler": {},
 }
 

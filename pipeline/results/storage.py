@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -61,7 +62,7 @@ def build_trace(
         "preparation": trials.preparation,
         "cells": problem.options.grid,
         "priors": {name: str(prior) for name, prior in problem.priors.items()},
-        "settings": settings.as_dict(),
+        "settings": replace(settings, model=problem.options).as_dict(),
         "versions": {"numerosity": __version__} | {name: version(name) for name in _LIBRARIES},
     }
     posterior = _posterior(problem, draws).assign_attrs(simulated=int(trials.simulated), sample_dims=list(_SAMPLE))

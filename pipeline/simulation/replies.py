@@ -6,11 +6,15 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from numerosity.models.tasks.readouts import NO_TOP
+from numerosity.models.tasks.task import Task
+
 from ..problem.cache import build_missing, cached_predictions
 from ..problem.likelihood import Likelihood
 from ..problem.problem import Problem
 from ..problem.scene_source import scene_source
 from ..reading.trials import Trials, as_people_write, tasks_in
+from .searched import Search, is_searched
 
 _MOST_ROWS = 400_000
 _MOST_VALUES = 8_000_000
@@ -33,24 +37,38 @@ class Batch(NamedTuple):
             yield from rows.reshape(len(rows), -1, len(self.answers))
 
 
-def batches(problem: Problem, table: pd.DataFrame) -> Iterator[Batch]:
-    """Divide trials so that no table of probabilities is large. Counts go one numerosity at a time."""
+def batches(problem: Problem, table: pd.DataFrame, top: int | None = None) -> Iterator[Batch]:
+    """Divide trials so that no table of probabilities is large.
+
+    Counts go one numerosity at a time, and those from `top` up are one answer.
+    """
+    for name in sorted(table["task"].unique()):
+        yield from _batches_of(problem, problem.tasks[name], table, top)
+
+
+def _parts(problem: Problem, table: pd.DataFrame) -> Iterator[Batch | Search]:
+    for task in (problem.tasks[name] for name in sorted(table["task"].unique())):
+        yield from [Search(problem, task, table)] if is_searched(problem, task) else _batches_of(problem, task, table)
+
+
+def _batches_of(problem: Problem, task: Task, table: pd.DataFrame, top: int | None = None) -> Iterator[Batch]:
     if problem.observer.has_cells and scene_source(problem.fixed) is cached_predictions:
         build_missing(problem.options.scene, np.unique(table["numerosity"]).tolist())
-    answer_columns = [column.name for task in problem.tasks.values() for column in task.answer_columns]
+    answer_columns = [column.name for each in problem.tasks.values() for column in each.answer_columns]
     keys = [name for name in table if name not in ("count", *answer_columns)]
-    counting = [name for name, task in problem.tasks.items() if task.answer.holds == "count"]
-    apart = table["numerosity"].where(table["task"].isin(counting), 0)
-    for (name, _), places in table.groupby([table["task"], apart]).indices.items():
-        task = problem.tasks[name]
-        answers = task.answers(problem.assumptions)
+    own, answers = np.flatnonzero(table["task"] == task.name), task.answers(problem.assumptions)
+    groups = [own]
+    if task.answer.holds == "count":
+        groups = [own[places] for places in table.iloc[own].groupby("numerosity").indices.values()]
+        answers = answers[: np.searchsorted(answers, top or NO_TOP) + 1]
+    for places in groups:
         stimulus = table.iloc[places].groupby(keys, dropna=False, sort=False).ngroup().to_numpy()
         examples, size = places[np.unique(stimulus, return_index=True)[1]], _MOST_ROWS // len(answers)
         for start in range(0, len(examples), size):
             some, mine = examples[start : start + size], stimulus // size == start // size
             every = table.iloc[np.repeat(some, len(answers))].reset_index(drop=True)
             every = every.assign(**{task.answer.name: np.tile(answers, len(some)), "count": 1})
-            yield Batch(places[mine], stimulus[mine] - start, answers, problem.likelihood_of(every))
+            yield Batch(places[mine], stimulus[mine] - start, answers, problem.likelihood_of(every, top=top))
 
 
 class Replier:
@@ -58,15 +76,15 @@ class Replier:
 
     def __init__(self, problem: Problem, table: pd.DataFrame) -> None:
         self._problem, self._table = problem, table
-        self._kept: list[Batch] = []
+        self._kept: list[Batch | Search] = []
 
     def draw(self, thetas: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         return _draw(self._kept or self._keeping(), len(self._table), thetas, rng)
 
-    def _keeping(self) -> Iterator[Batch]:
-        kept: list[Batch] = []
+    def _keeping(self) -> Iterator[Batch | Search]:
+        kept: list[Batch | Search] = []
         size = 0
-        for batch in batches(self._problem, self._table):
+        for batch in _parts(self._problem, self._table):
             size += batch.likelihood.bytes
             kept = [*kept, batch] if size <= _MOST_KEPT_BYTES else []
             yield batch
@@ -75,12 +93,27 @@ class Replier:
 
 def draw_answers(problem: Problem, table: pd.DataFrame, thetas: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """One answer to each row of the table for each theta, along (theta, row)."""
-    return _draw(batches(problem, table), len(table), thetas, rng)
+    return _draw(_parts(problem, table), len(table), thetas, rng)
 
 
-def _draw(parts: Iterable[Batch], size: int, thetas: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    drawn = np.empty((len(thetas), size), np.int16)
+def expected_answers(problem: Problem, table: pd.DataFrame, thetas: np.ndarray) -> np.ndarray:
+    """The mean answer to each row of the table, over these thetas."""
+    expected = np.empty(len(table))
+    for part in _parts(problem, table):
+        if isinstance(part, Search):
+            expected[part.trials] = part.expected(thetas)
+            continue
+        means = sum(distribution @ part.answers for distribution in part.distributions(thetas)) / len(thetas)
+        expected[part.trials] = np.asarray(means)[part.stimulus_of_trial]
+    return expected
+
+
+def _draw(parts: Iterable[Batch | Search], size: int, thetas: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    drawn = np.empty((len(thetas), size), np.int32)
     for batch in parts:
+        if isinstance(batch, Search):
+            drawn[:, batch.trials] = batch.draw(thetas, rng)
+            continue
         for place, distribution in enumerate(batch.distributions(thetas)):
             picked = _pick(distribution, batch.stimulus_of_trial, rng.random(len(batch.trials)))
             drawn[place, batch.trials] = batch.answers.take(picked)
@@ -105,7 +138,7 @@ def one_row_a_trial(table: pd.DataFrame) -> pd.DataFrame:
 def observed_answers(table: pd.DataFrame) -> np.ndarray:
     tasks = tasks_in(table)
     is_of_task = [table["task"] == task.name for task in tasks]
-    return np.select(is_of_task, [table[task.answer.name] for task in tasks]).astype(np.int64)
+    return np.select(is_of_task, [table[task.answer.name] for task in tasks]).clip(max=NO_TOP).astype(np.int64)
 
 
 def with_answers(table: pd.DataFrame, answers: np.ndarray) -> pd.DataFrame:

@@ -41,18 +41,22 @@ def find_truth(data: Any, problem: Problem) -> dict[str, Any] | None:
     except ValueError:
         say("The file of true parameters is damaged, so the report leaves them out.")
         return None
-    return (
-        truth
-        if (truth.get("trials_hash"), truth.get("model")) == (_hash(trials.table), _model_identity(problem))
-        else None
-    )
+    model = truth.get("model") or {}
+    # Version 0.1.0 had no rounding, and its answers always ended at the grid's top.
+    model = {"rounding": False, "top": model.get("cells")} | model
+    is_same_model = all(model.get(name) == value for name, value in _model_identity(problem).items())
+    return truth if is_same_model and truth.get("trials_hash") == _hash(trials.table) else None
 
 
 def _model_identity(problem: Problem) -> dict[str, Any]:
-    return problem.options.model_dump(mode="json", exclude={"prior", "published"}) | {
-        "model": problem.observer.name,
-        "cells": problem.options.grid,
-    }
+    """Whatever bears on the answers."""
+    identity = problem.options.model_dump(mode="json", exclude={"prior", "published", "cells", "guess"})
+    identity["model"] = problem.observer.name
+    if problem.observer.has_grid:
+        identity["cells"] = problem.options.grid
+    if problem.assumptions.shown:
+        identity |= {"guess": problem.assumptions.guess, "top": problem.assumptions.top}
+    return identity
 
 
 def _hash(table: pd.DataFrame) -> str:

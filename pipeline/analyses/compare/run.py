@@ -72,12 +72,12 @@ def _named(fits: Any) -> dict[str, Fit]:
 
 def _shared_top(fits: dict[str, Fit]) -> int:
     """The highest answer that every fit tells apart from those below it."""
-    top = min(fit.settings.model.grid for fit in fits.values())
+    top = min(fit.problem.assumptions.top for fit in fits.values())
     answers = {tuple(np.unique(np.minimum(fit.problem.assumptions.reportable_counts, top))) for fit in fits.values()}
     if len(answers) > 1 and any(fit.trials.table["response"].notna().any() for fit in fits.values()):
         raise InputError("These fits allow different answers (--responses), so their scores do not compare.")
     if any((fit.trials.table["response"] > top).any() for fit in fits.values()):
-        say(f"The grids differ, so answers from {top} up are scored as one category.")
+        say(f"One model's answers end at {top}, so answers from {top} up are scored as one category.")
     return top
 
 

@@ -69,7 +69,8 @@ class TaskPair:
         trials = problem.trials.table
         trials = trials[trials["participant"].isin(self.people)].reset_index(drop=True)
         borrowed = self.estimates["localization"].reindex(problem.population.participants).assign(pg=0.0)
-        theta = theta_of(problem, borrowed)[None]
+        # How people round is not seen in localization.
+        theta = theta_of(problem, dict(self.estimates["estimation"].reindex(borrowed.index)) | dict(borrowed))[None]
         predicted = np.empty((3, len(trials)))
         for batch in batches(problem, trials):
             shown, answers = trials["numerosity"].iloc[batch.trials[0]], batch.answers

@@ -97,6 +97,6 @@ def _with_measures(candidate: Candidate, estimates: pd.DataFrame) -> pd.DataFram
     for (measure, when), value in derived.items():
         span = span_of(problem, task, measure)
         measures[label(measure.name, when)] = np.where(span.holds(value), value, np.nan) if span else value
-    grid = None if problem.tasks[task].closed_form(problem.observer) else problem.options.grid
+    grid = problem.options.grid if problem.observer.has_grid else None
     cells = pd.Series(grid, estimates.index, "Int64")
     return estimates.assign(**measures, task=task, model=candidate.label, cells=cells)

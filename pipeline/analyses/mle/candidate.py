@@ -6,6 +6,7 @@ from numerosity.models.observers.observer import Observer
 from numerosity.models.parameters import GAIN
 
 from ...inference.maximum_likelihood import without_population
+from ...problem.assuming import assume
 from ...problem.options import ModelOptions
 from ...problem.problem import Problem
 from ...reading.trials import Trials, tasks_in
@@ -24,14 +25,27 @@ class Candidate(NamedTuple):
         return self.problem.trials.tasks[0]
 
 
-def make_candidate(trials: Trials, options: ModelOptions, observer: Observer, **also_fixed: float) -> Candidate:
-    """The user's fixed values apply to each model that has a parameter of that name."""
+def make_candidate(
+    trials: Trials, options: ModelOptions, observer: Observer, top: int, **also_fixed: float
+) -> Candidate:
+    """The user's fixed values apply to each model that has a parameter of that name.
+
+    Estimates from `top` up are one answer, as they are for the candidate's rivals.
+    """
     untimed = observer.with_one_duration if trials.table["duration_s"].nunique() < 2 else None
     (task,) = tasks_in(trials.table)
-    names = {p.name for p in (*observer.parameters, *(untimed.parameters if untimed else ()), *task.own_parameters)}
+    assumptions = assume(trials, options, observer, top)
+    names = {
+        p.name
+        for p in (
+            *observer.parameters,
+            *(untimed.parameters if untimed else ()),
+            *task.under(assumptions).own_parameters,
+        )
+    }
     fix = {name: value for name, value in options.fix.items() if name in names} | also_fixed
     label = " ".join([observer.name, *(f"{name}={value:g}" for name, value in fix.items())])
-    problem = Problem.of(trials, without_population(options, fix, options.effect), observer)
+    problem = Problem.of(trials, without_population(options, fix, options.effect), observer, assumptions)
     population = problem.population
     if any(each.term for each in population.coefficients) or any(
         c.slope and c.parameter != GAIN for c in population.columns

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from numerosity.models.observers.observer import Observer
 
+from ...problem.assuming import shared_top
 from ...problem.options import ModelOptions
 from ...reading.trials import Trials, tasks_in
 from ...support.errors import InputError, unknown
@@ -19,7 +20,11 @@ def candidates(trials: Trials, options: ModelOptions, observers: Sequence[Observ
     found = []
     for task in tasks_in(trials.table):
         part = trials.of_task(task.name)
-        named = [make_candidate(part, options, observer) for observer in observers if task.readout.suits(observer)]
+        named = [
+            make_candidate(part, options, observer, shared_top(trials, options, observers))
+            for observer in observers
+            if task.readout.suits(observer)
+        ]
         if observers and not named:
             remedy = f"Leave it out: --keep 'task!={task.name}'."
             raise InputError(f"None of these models has an account of {task.name}. {remedy}")

@@ -38,7 +38,7 @@ def mle(data: Data, out: str | Path | None = None, *, options: MleOptions) -> Ml
     if chosen.prior or chosen.guess_by_duration or any(sides_of(each)[0] != GAIN.name for each in chosen.effect):
         raise InputError("`mle` has no priors, and no effects but on the gain. Use --by for conditions, or use `fit`.")
     observers = _observers(options.model or ([chosen.model] if "model" in chosen.model_fields_set else []))
-    trials = read_for_model(data, settings)
+    trials = read_for_model(data, settings, observers)
 
     def run(part: Trials, folder: str | Path | None) -> MleResult:
         models = candidates(part, chosen, observers)

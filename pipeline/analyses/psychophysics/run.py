@@ -1,6 +1,5 @@
 """`psychophysics` and `discrimination_curves`."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -10,6 +9,7 @@ import xarray as xr
 from numpy.typing import ArrayLike
 
 from numerosity.models.observers.built_in import OBSERVERS
+from numerosity.models.observers.observer import SUBITIZING_LIMIT, Viewing
 from numerosity.models.observers.scene_solver import Percepts, Scene
 from numerosity.models.observers.subitizing import subitizing, subitizing_ceiling
 
@@ -27,32 +27,38 @@ def psychophysics(fit: Fit | None = None, *, options: PsychophysicsOptions, **pa
     """What a model predicts for each numerosity, for given parameters or for the draws of a fit.
 
     Without a fit, name the parameters, as in `psychophysics(bits=[16, 24], alpha=0.3)`; a list becomes a dimension.
-    `pg` is 0 unless given.
+    `pg` is 0 and nothing is rounded unless `pg` or `rounding` is given, and guesses come from the prior over counts.
 
-    With a fit, a named parameter replaces the fitted one, so `pg=0` removes guessing.
+    With a fit, a named parameter replaces the fitted one, so `pg=0, rounding=False` leaves only perception.
 
-    The result holds `p_response`, `mean_estimate`, `estimate_bias`, `sd`, `cv` and `p_exact`. The scene models add
-    `p_appear`, `p_disappear` and, without guessing, `subitizing_range`, `subitizing_limit` and `acuity`: the mean
-    cv of the numerosities asked for that are above the range. Given parameters of the scene model, without `pg` or
-    `responses`, are solved exactly and add `miss_rate` and `false_alarm_rate`; the rest is interpolated, as in fits.
+    The result holds `p_response`, `mean_estimate`, `estimate_bias`, `sd`, `cv`, `p_exact`, and the `subitizing_limit`
+    of a model that has one. The last response stands for all above it. The scene models add `p_appear`, `p_disappear`
+    and, without guessing or rounding, `subitizing_range` and `acuity`: the mean cv of the numerosities asked for that
+    are above the range. Given parameters of the scene model, without `pg`, `rounding` or `responses`, are solved
+    exactly and add `miss_rate` and `false_alarm_rate`; the rest is interpolated, as in fits.
     """
     subjects = find_subjects(fit, options, parameters)
-    axes = {"numerosity": _counts(options.numerosities, subjects.options.grid - 1)} | _duration_axis(
+    axes = {"numerosity": _counts(options.numerosities, subjects.largest_display)} | _duration_axis(
         options.durations_ms, subjects
     )
     subjects.refuse_too_many(subjects.options.grid * len(_stimuli(axes)))
     values, observer, scene = subjects.values, subjects.observer, subjects.options.scene
-    is_exact = fit is None and observer.name == OBSERVERS["scene"].name and not options.responses
-    guesses = bool(values["pg"].ndim or values["pg"] > 0)
-    unmixed = replace(subjects, values=values | {"pg": xr.DataArray(0.0)})
+    is_exact = (
+        fit is None
+        and not subjects.options.rounding
+        and observer.name == OBSERVERS["scene"].name
+        and not options.responses
+    )
+    has_habits = bool(values["pg"].ndim or values["pg"] > 0 or subjects.options.rounding)
+    unmixed = subjects.without_habits()
     if not observer.has_cells:
-        return _labelled(with_summaries(_responses(subjects, axes)), subjects)
+        return _labelled(with_summaries(_responses(subjects, axes)).assign(_subitizing_limit(subjects, axes)), subjects)
     bits = _capacity(subjects, axes)
     if is_exact:
         percepts = solve_exactly(scene, axes["numerosity"], bits, values["alpha"])
     else:
         percepts = _responses(unmixed, axes)
-    found = with_summaries(_responses(subjects, axes) if guesses else percepts)
+    found = with_summaries(_responses(subjects, axes) if has_habits else percepts)
     largest = subitizing_ceiling(scene, axes["numerosity"][-1])
     found["subitizing_range"], found["subitizing_limit"] = xr.apply_ufunc(
         partial(subitizing, cached_predictions, scene, largest=largest),
@@ -60,7 +66,7 @@ def psychophysics(fit: Fit | None = None, *, options: PsychophysicsOptions, **pa
         values["alpha"],
         output_core_dims=[[], []],
     )
-    cv = with_summaries(percepts)["cv"] if guesses else found["cv"]
+    cv = with_summaries(percepts)["cv"] if has_habits else found["cv"]
     found["acuity"] = cv.where(found["numerosity"] > found["subitizing_range"]).mean("numerosity")
     return _labelled(found.assign(bits=bits) if observer.needs_durations else found, subjects)
 
@@ -74,7 +80,7 @@ def discrimination_curves(fit: Fit | None = None, *, options: TwoDisplayOptions,
     as in `psychophysics`.
     """
     subjects = find_subjects(fit, options, parameters)
-    most = MOST_ITEMS if subjects.observer.comparison else subjects.options.grid - 1
+    most = MOST_ITEMS if subjects.observer.comparison else subjects.largest_display
     axes = {"numerosity": _counts(options.numerosities, most), "standard": _counts(options.standards, most)}
     axes |= _duration_axis(options.durations_ms, subjects)
     stimuli = _stimuli(axes).rename(columns={"standard": "numerosity_2"})
@@ -124,6 +130,20 @@ def _responses(subjects: Subjects, axes: dict[str, Any]) -> xr.Dataset:
             subjects.probabilities("localization", stimuli.assign(change=change)).sel(answer=1, drop=True), axes
         )
     return found
+
+
+def _subitizing_limit(subjects: Subjects, axes: dict[str, Any]) -> dict[str, xr.DataArray]:
+    """Nothing, for an observer that has none."""
+    names = [parameter.name for parameter in subjects.observer.parameters]
+    like, *_ = arrays = xr.broadcast(*(subjects.values[name] for name in names))
+    values, limits = {name: array.values for name, array in zip(names, arrays, strict=True)}, []
+    for duration in axes.get("duration_ms", [1000]):
+        viewing = Viewing(duration / 1000, axes["numerosity"][-1], subjects.options.scene, cached_predictions)
+        measures = subjects.observer.measures(values, viewing)
+        if SUBITIZING_LIMIT not in measures:
+            return {}
+        limits.append(like.copy(data=measures[SUBITIZING_LIMIT]))
+    return {SUBITIZING_LIMIT.name: xr.concat(limits, "duration_ms") if "duration_ms" in axes else limits[0]}
 
 
 def _capacity(subjects: Subjects, axes: dict[str, Any]) -> xr.DataArray:

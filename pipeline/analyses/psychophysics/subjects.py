@@ -1,7 +1,7 @@
 """Whose psychophysics is wanted: observers with given parameters, or the draws of a fit."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,10 +13,14 @@ from numerosity.models.kernels.probability import SMALLEST_PROBABILITY
 from numerosity.models.observers.observer import Observer
 from numerosity.models.parameters import GUESSING, Parameter
 from numerosity.models.tasks.discrimination import BIAS
+from numerosity.models.tasks.estimation import ROUNDING
+from numerosity.models.tasks.readouts import NO_TOP, Assumptions
 
 from ...inference.maximum_likelihood import theta_of, without_population
+from ...problem.assuming import assume, reach
 from ...problem.options import ModelOptions
 from ...problem.problem import Problem
+from ...reading.limits import MOST_ITEMS
 from ...reading.trials import Trials
 from ...registry.observers import find_observer
 from ...results.fit import Fit
@@ -26,6 +30,7 @@ from ...support.errors import InputError, unknown, warn_unconverged
 from ..options import PsychophysicsOptions
 
 _MOST_VALUES = 100_000_000
+_NEGLIGIBLE = 1e-3
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,20 @@ class Subjects:
     values: dict[str, xr.DataArray]
     durations_ms: list[float]
     attrs: dict[str, Any]
+    fitted: Assumptions | None = None
+
+    @property
+    def largest_display(self) -> int:
+        """That predictions can be made for."""
+        if self.observer.has_grid:
+            return self.options.grid - 1
+        return self.observer.largest_count or MOST_ITEMS
+
+    def without_habits(self) -> "Subjects":
+        """The same observers, who neither guess nor round."""
+        values = {name: value for name, value in self.values.items() if name != ROUNDING.name}
+        options = self.options.model_copy(update={"rounding": False})
+        return replace(self, options=options, values=values | {GUESSING.name: xr.DataArray(0.0)})
 
     def refuse_too_many(self, each: int) -> None:
         sizes = {dim: size for array in self.values.values() for dim, size in array.sizes.items()}
@@ -47,17 +66,21 @@ class Subjects:
             )
 
     def probabilities(self, task: str, stimuli: pd.DataFrame) -> xr.DataArray:
-        """Of each answer to stimuli of one task, along (the parameters' dimensions, stimulus, answer)."""
+        """Of each answer to stimuli of one task, along (the parameters' dimensions, stimulus, answer).
+
+        Where counts have no upper end, the last stands for all above it, and is so high that few percepts reach it.
+        """
         table = Trials.of(stimuli.assign(task=task)).table
         # With two durations the problem keeps the observer's form, however few are asked for.
         timed = pd.concat([table.assign(duration_s=duration) for duration in (1.0, 2.0)])
-        problem = Problem.of(Trials.of(timed), self.options, self.observer)
+        problem = self._problem(Trials.of(timed))
         names = [column.parameter.name for column in problem.population.columns]
         if missing := [name for name in names if name not in self.values]:
             raise InputError(f"For {task}, the {self.observer.name} model also needs {', '.join(missing)}.")
         like, *_ = arrays = xr.broadcast(*(self.values[name] for name in names))
         thetas = theta_of(problem, {name: x.values.reshape(-1, 1) for name, x in zip(names, arrays, strict=True)})
-        parts = list(batches(problem, table))
+        top = self._top(problem, table, thetas)
+        parts = list(batches(problem, table, top))
         found = np.empty((len(thetas), len(table), len(parts[0].answers)))
         for batch in parts:
             for place, distribution in enumerate(batch.distributions(thetas)):
@@ -66,10 +89,35 @@ class Subjects:
         found = found.reshape(*like.shape, *found.shape[1:])
         return xr.DataArray(found, {**like.coords, "answer": parts[0].answers}, (*like.dims, "stimulus", "answer"))
 
+    def _problem(self, trials: Trials) -> Problem:
+        assumptions = assume(trials, self.options, self.observer)
+        if self.fitted and self.fitted.shown and assumptions.shown:
+            assumptions = self.fitted._replace(rounding=assumptions.rounding)
+        return Problem.of(trials, self.options, self.observer, assumptions)
+
+    def _top(self, problem: Problem, table: pd.DataFrame, thetas: np.ndarray) -> int | None:
+        assumptions = problem.assumptions
+        if not assumptions.shown:
+            return None
+        top = assumptions.top
+        if assumptions.is_open_ended and not assumptions.responses:
+            top = max(assumptions.largest_count, reach(table["numerosity"].max()))
+            while 2 * top < NO_TOP:
+                beyond = problem.likelihood_of(table.assign(response=top + 1), top=top + 1).by_row(thetas)
+                if beyond.mean(axis=0).max() < _NEGLIGIBLE:
+                    break
+                top *= 2
+        self.refuse_too_many(len(table) * (len(assumptions.responses) or top))
+        return top
+
 
 def find_subjects(fit: Fit | None, options: PsychophysicsOptions, given: dict[str, Any]) -> Subjects:
+    is_unrounded = given.get(ROUNDING.name) is False
+    given = {name: value for name, value in given.items() if not (is_unrounded and name == ROUNDING.name)}
     if fit is None:
-        return _with_parameters(options.part(ModelOptions), given)
+        # With no experiment, there is no range for guesses to fall in.
+        chosen = options.part(ModelOptions, guess=options.guess or "prior", rounding=ROUNDING.name in given)
+        return _with_parameters(chosen, given)
     if not isinstance(fit, Fit):
         raise InputError("The first argument is a fit, from numerosity.fit or numerosity.load. Name any parameters.")
     for name in options.model_fields_set & ModelOptions.model_fields.keys():
@@ -93,19 +141,22 @@ def find_subjects(fit: Fit | None, options: PsychophysicsOptions, given: dict[st
     attrs = {"level": level, "simulated": int(fit.simulated), "converged": int(fit.converged)}
     return Subjects(
         problem.observer,
-        without_population(problem.options, {}),
+        without_population(problem.options, {}).model_copy(update={"rounding": False} if is_unrounded else {}),
         values,
         np.round(sorted(durations), 6).tolist(),
         attrs,
+        problem.assumptions,
     )
 
 
 def _with_parameters(options: ModelOptions, given: dict[str, Any]) -> Subjects:
     observer = find_observer(options.model)
     untimed = observer.with_one_duration
-    if untimed and any(p.name in given for p in set(untimed.parameters) - set(observer.parameters)):
-        observer = untimed
-    values = _checked((*observer.parameters, GUESSING, BIAS), {GUESSING.name: 0.0, BIAS.name: 0.0} | given)
+    if untimed:
+        simple, timed = ({parameter.name for parameter in each.parameters} for each in (untimed, observer))
+        if given.keys() & (simple - timed) or given.keys() & timed == simple:
+            observer = untimed
+    values = _checked((*observer.parameters, GUESSING, BIAS, ROUNDING), {GUESSING.name: 0.0, BIAS.name: 0.0} | given)
     optional = observer.comparison.cancels if observer.comparison else ()
     if missing := [each.name for each in observer.parameters if each.name not in values and each not in optional]:
         other = f" (or give {', '.join(p.name for p in untimed.parameters)})" if untimed and untimed != observer else ""

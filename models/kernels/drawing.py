@@ -1,0 +1,58 @@
+"""Drawing percepts by searching their distribution function, which costs little however many answers there are."""
+
+import math
+
+import numpy as np
+
+from .compiling import inlined, kernel
+from .displays import gain_of, set_display, set_participant
+from .lookup import look_at
+from .packing import FIRST_ROW, NO_SLOT, NUMEROSITY, ROUNDING_SLOT, Packed, Workspace
+from .percepts import mass_between
+
+
+@inlined
+def _search(packed: Packed, cuts: np.ndarray, start: int, quantile: float, work: Workspace) -> int:
+    """The first cut with more than this share of the percepts below it. Steps double away from `start`, then halve."""
+    low, high, place, step = -1, len(cuts), min(start, len(cuts) - 1), 1
+    parameters, duration = work.parameters[0], work.durations[0]
+    while high - low > 1:
+        below = mass_between(packed.family, packed.function, parameters, duration, work.percept, -math.inf, cuts[place])
+        if below > quantile:
+            high, place = place, place - step
+        else:
+            low, place = place, place + step
+        step *= 2
+        if not low < place < high:
+            place, step = (low + high) // 2, len(cuts)
+    return high
+
+
+@kernel
+def find_percepts(
+    packed: Packed,
+    theta: np.ndarray,
+    task: int,
+    cuts: np.ndarray,
+    starts: np.ndarray,
+    first_trial: np.ndarray,
+    quantiles: np.ndarray,
+    work: Workspace,
+    places: np.ndarray,
+    habits: np.ndarray,
+) -> None:
+    """Set each trial's `places` among the cuts, and each row's `habits`: its rate of guessing and its rounding.
+
+    The trials are of one task and in the order of their rows, each of which has its `first_trial` and its `starts`.
+    """
+    slot = packed.tasks[task, ROUNDING_SLOT]
+    for person in range(theta.shape[1]):
+        set_participant(packed, theta, person, task, work)
+        first, last = packed.first_run[person], packed.first_run[person + 1]
+        for row in range(packed.runs[first, FIRST_ROW], packed.runs[last, FIRST_ROW]):
+            set_display(packed, row, 0, work)
+            look_at(packed, 0, gain_of(packed, row, 0, work) * packed.outcomes[packed.outcome[row], NUMEROSITY], work)
+            habits[0, row] = work.parameters[0, packed.guessing_slot]
+            habits[1, row] = math.inf if slot == NO_SLOT else work.parameters[0, slot]
+            for trial in range(first_trial[row], first_trial[row + 1]):
+                places[trial] = _search(packed, cuts, starts[row], quantiles[trial], work)

@@ -1,0 +1,67 @@
+"""The probability of a range of percepts, from an observer's mass function or from its percept's mean and sd."""
+
+import math
+
+import numpy as np
+
+from .compiling import call_locate, call_mass, compiled, inlined, kernel
+from .packing import BY_MASS, LOG_LOGISTIC, MEAN, SD, SEEN
+
+_LOGISTIC_SD = math.pi / math.sqrt(3)
+_FARTHEST_LOGISTIC = 340.0  # the square of its exponential is still finite
+
+
+@kernel
+def normal_mass(mean: float, sd: float, lower: float, upper: float) -> float:
+    """P(lower < Normal(mean, sd) <= upper), accurate far into both tails."""
+    scale = math.sqrt(0.5) / sd
+    low, high = (lower - mean) * scale, (upper - mean) * scale
+    if low > 0:
+        return 0.5 * (math.erfc(low) - math.erfc(high))
+    return 0.5 * (math.erfc(-high) - math.erfc(-low))
+
+
+@inlined
+def _logistic_mass(mean: float, sd: float, lower: float, upper: float) -> float:
+    scale = _LOGISTIC_SD / sd
+    low = math.exp(min(max((lower - mean) * scale, -_FARTHEST_LOGISTIC), _FARTHEST_LOGISTIC))
+    high = math.exp(min(max((upper - mean) * scale, -_FARTHEST_LOGISTIC), _FARTHEST_LOGISTIC))
+    return (high - low) / ((1 + low) * (1 + high))
+
+
+@inlined
+def look(family: int, function: int, parameters: np.ndarray, seen: float, duration: float, percept: np.ndarray) -> None:
+    """Work out once what every range of one display's percepts needs."""
+    percept[SEEN] = seen
+    if family != BY_MASS:
+        call_locate(function, (parameters, seen, duration, percept))
+
+
+@inlined
+def mass_between(
+    family: int, function: int, parameters: np.ndarray, duration: float, percept: np.ndarray, lower: float, upper: float
+) -> float:
+    """For the display that was last looked at. The bounds are on the family's own scale."""
+    if family == BY_MASS:
+        return call_mass(function, (parameters, percept[SEEN], duration, lower, upper))
+    if family == LOG_LOGISTIC:
+        return _logistic_mass(percept[MEAN], percept[SD], lower, upper)
+    return normal_mass(percept[MEAN], percept[SD], lower, upper)
+
+
+@compiled
+def accuracy_limits(
+    family: int, function: int, values: np.ndarray, duration: float, edges: np.ndarray, accuracy: float
+) -> np.ndarray:
+    """For each row of parameters, the interpolated n at which P(edges[n - 1] < percept <= edges[n]) falls so low."""
+    found, percept = np.full(len(values), len(edges) - 1.0), np.zeros(3)
+    for row in range(len(values)):
+        before = 1.0
+        for n in range(1, len(edges)):
+            look(family, function, values[row], float(n), duration, percept)
+            now = mass_between(family, function, values[row], duration, percept, edges[n - 1], edges[n])
+            if not now > accuracy:
+                found[row] = n - 1 + (before - accuracy) / (before - now)
+                break
+            before = now
+    return found

@@ -1,0 +1,84 @@
+"""Answers drawn in steps, as a person gives them, where there are too many to tabulate."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from numerosity.models.kernels.drawing import find_percepts
+from numerosity.models.kernels.packing import workspace
+from numerosity.models.tasks.readouts import Ranges, open_ended
+from numerosity.models.tasks.rounding import percepts_rounded_into
+from numerosity.models.tasks.task import Task
+
+from ..problem.problem import Problem
+
+_MOST_TABULATED_ANSWERS = 100
+_FEWEST_QUANTILES = 200
+
+
+def is_searched(problem: Problem, task: Task) -> bool:
+    return not problem.observer.table and len(task.answers(problem.assumptions)) > _MOST_TABULATED_ANSWERS
+
+
+class Search:
+    """The trials of one task. A percept is found among the *cuts*: the edges between answers at every grain."""
+
+    def __init__(self, problem: Problem, task: Task, table: pd.DataFrame) -> None:
+        assert isinstance(task.readout, Ranges)
+        self._task, self._assumptions = task, problem.assumptions
+        self._task_number, self._answers = list(problem.tasks).index(task.name), task.answers(problem.assumptions)
+        trials = np.flatnonzero(table["task"] == task.name)
+        stimuli = table.iloc[trials].assign(**{task.answer.name: self._answers[0], "count": 1})
+        self.likelihood = problem.likelihood_of(stimuli)
+        order = np.argsort(self.likelihood.row_of_trial, kind="stable")
+        self.trials, self._stimuli, self._row = trials[order], stimuli.iloc[order], self.likelihood.row_of_trial[order]
+        self._first_trial = np.searchsorted(self._row, np.arange(self._row[-1] + 2))
+        self._shown = self._stimuli["numerosity"].to_numpy()[self._first_trial[:-1]]
+
+        bounds = open_ended(np.asarray(task.readout.edges(problem.assumptions), float))
+        grains = task.rounding.grains if task.rounding else ()
+        uppers = [bounds[1], *(percepts_rounded_into(*bounds, grain)[1] for grain in grains)]
+        cuts = np.unique(uppers)
+        cuts = cuts[np.isfinite(cuts)]
+        self._answer_at = self._answers[[np.searchsorted(upper, np.r_[cuts, np.inf]) for upper in uppers]]
+        self._cuts, self._starts = problem.observer.on_own_scale(cuts), np.searchsorted(cuts, self._shown)
+
+    def draw(self, thetas: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """Along (theta, trial)."""
+        drawn, size = np.empty((len(thetas), len(self.trials)), np.int32), len(self.trials)
+        for answers, theta in zip(drawn, thetas, strict=True):
+            places, pg, at_least = self._perceive(theta, rng.random(size))
+            answers[:] = self._answer_at[(rng.random(size) < at_least).sum(axis=0), places]
+            answers[rng.random(size) < pg] = 0
+        for mine, chances in self._guesses():
+            answers = drawn[:, mine]
+            answers[answers == 0] = rng.choice(self._answers, np.sum(answers == 0), p=chances / chances.sum())
+            drawn[:, mine] = answers
+        return drawn
+
+    def expected(self, thetas: np.ndarray) -> np.ndarray:
+        """Each trial's mean answer, over evenly spread quantiles of the percept that are shared out among the thetas."""
+        of_guess, total = np.empty(len(self.trials)), np.zeros(len(self.trials))
+        for mine, chances in self._guesses():
+            of_guess[mine] = chances @ self._answers
+        count = len(thetas) * math.ceil(_FEWEST_QUANTILES / len(thetas))
+        for place, rank in enumerate(np.random.default_rng(0).permutation(count)):
+            quantiles = np.full(len(total), (rank + 0.5) / count)
+            places, pg, at_least = self._perceive(thetas[place % len(thetas)], quantiles)
+            shares = -np.diff(at_least, axis=0, prepend=1, append=0) if len(at_least) else 1
+            total += (1 - pg) * (shares * self._answer_at[:, places]).sum(axis=0) + pg * of_guess
+        return total / count
+
+    def _guesses(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        return self._task.guess_distributions(self._stimuli, self._assumptions)
+
+    def _perceive(self, theta: np.ndarray, quantiles: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each trial: its percept's place, its rate of guessing, and the chance of each grain or a coarser."""
+        packed, rounding = self.likelihood.packed, self._task.rounding
+        places, habits = np.empty(len(quantiles), np.int64), np.empty((2, len(self._shown)))
+        search = self._task_number, self._cuts, self._starts, self._first_trial, quantiles
+        find_percepts(packed, np.require(theta, float, ["C", "W"]), *search, workspace(packed), places, habits)
+        at_least = rounding.at_least(habits[1], self._shown) if rounding else habits[:0]
+        return places, habits[0, self._row], at_least[:, self._row]
