@@ -1,7 +1,7 @@
-"""Speed beside plain PyMC with nutpie, on simulated Experiments 1 and 2 and on two sets of real comparisons.
+"""Speed beside plain PyMC with nutpie, on simulated Experiments 1 and 2, and on real comparisons and estimates.
 
 Usage: against_baseline.py [CASE...] [SEED...]
-The comparisons with cues are not distributed: NUMEROSITY_REAL_DATA names the folder of comparison_cues.csv.
+Two sets are not distributed: NUMEROSITY_REAL_DATA names the folder of comparison_cues.csv and wide_estimates.csv.
 """
 
 import json
@@ -18,12 +18,12 @@ from numerosity.data import GARCIA
 
 BASELINE = Path(__file__).with_name("baseline.py")
 COMPARISON_BASELINE = Path(__file__).with_name("baseline_comparison.py")
+ESTIMATES_BASELINE = Path(__file__).with_name("baseline_estimates.py")
 # The least ratios of ESS a second, and of the whole process's time.
-TARGETS = {"exp1": (10, 1.5), "exp2": (30, 5), "garcia": (3, 0), "cues": (10, 0)}
-COMPARISONS = {
-    "garcia": (GARCIA, ()),
-    "cues": (Path(os.environ.get("NUMEROSITY_REAL_DATA", ""), "comparison_cues.csv"), ("hull", "area")),
-}
+TARGETS = {"exp1": (10, 1.5), "exp2": (30, 5), "garcia": (3, 0), "cues": (10, 0), "estimates": (3, 0)}
+REAL_DATA = Path(os.environ.get("NUMEROSITY_REAL_DATA", ""))
+UNDISTRIBUTED = {"cues": REAL_DATA / "comparison_cues.csv", "estimates": REAL_DATA / "wide_estimates.csv"}
+COMPARISONS = {"garcia": (GARCIA, ()), "cues": (UNDISTRIBUTED["cues"], ("hull", "area"))}
 MOST_MEGABYTES = 2000
 
 
@@ -37,13 +37,18 @@ def run_comparison(case, seed, folder):
     trials, cues = COMPARISONS[case]
     effect = ["--effect", "gain ~ " + " + ".join(f"log({cue})" for cue in cues)] if cues else []
     options = ["--model", "log-normal", "--keep-everyone", "--seed", seed, *effect]
-    return run_ours(trials, options, folder), comparison_baseline(trials, cues)
+    return run_ours(trials, options, folder), real_baseline(COMPARISON_BASELINE, trials, *cues)
+
+
+def run_estimates(case, seed, folder):
+    options = ["--model", "two-regime", "--keep-everyone", "--seed", seed]
+    return run_ours(UNDISTRIBUTED[case], options, folder), real_baseline(ESTIMATES_BASELINE, UNDISTRIBUTED[case])
 
 
 @cache
-def comparison_baseline(trials, cues):
+def real_baseline(*arguments):
     """Its seed is fixed, so one run is timed, after one that warms its compile cache."""
-    words = [sys.executable, COMPARISON_BASELINE, trials, *cues]
+    words = [sys.executable, *arguments]
     measure(words)
     return json.loads(measure(words).output)
 
@@ -55,7 +60,8 @@ def run_ours(trials, options, folder):
 
 
 def run_both(case, seed, folder):
-    (ours, run), theirs = (run_comparison if case in COMPARISONS else run_experiment)(case, seed, folder)
+    runner = run_comparison if case in COMPARISONS else run_estimates if case == "estimates" else run_experiment
+    (ours, run), theirs = runner(case, seed, folder)
     row = {
         "ess_per_s": run["min_ess_bulk"] / run["sampling_seconds"],
         "baseline_ess_per_s": theirs["ess_per_second"],
@@ -74,12 +80,13 @@ def run_both(case, seed, folder):
 
 
 def main(cases, seeds):
-    if "cues" in cases and not COMPARISONS["cues"][0].is_file():
-        print("Skipping the cues: NUMEROSITY_REAL_DATA names no folder with comparison_cues.csv.", file=sys.stderr)
-        cases.remove("cues")
+    for case, path in UNDISTRIBUTED.items():
+        if case in cases and not path.is_file():
+            print(f"Skipping the {case}: NUMEROSITY_REAL_DATA names no folder with {path.name}.", file=sys.stderr)
+            cases.remove(case)
     with tempfile.TemporaryDirectory() as name:
         print("Warming both sides' compile caches; these runs are not counted.", file=sys.stderr)
-        for case in {case if case in COMPARISONS else "exp1" for case in cases}:
+        for case in {"exp1" if case == "exp2" else case for case in cases}:
             run_both(case, 0, Path(name))
         rows = [run_both(case, seed, Path(name)) for case in cases for seed in seeds]
     table = pd.DataFrame(rows).groupby("case", as_index=False, sort=False).median()

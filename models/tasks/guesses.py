@@ -3,7 +3,6 @@
 from functools import lru_cache
 
 import numpy as np
-from scipy.special import ndtr
 
 from ..count_prior import count_prior
 from .readouts import Assumptions, midpoints_between
@@ -41,6 +40,8 @@ def _to_nearest(of_counts: np.ndarray, edges: np.ndarray) -> np.ndarray:
 
 
 def _about_those_shown(shown: tuple[tuple[int, float], ...], edges: np.ndarray) -> np.ndarray:
+    from scipy.special import ndtr  # reading imports the tasks, and must start quickly
+
     nodes = edges
     if len(edges) > 2 * _MOST_EXACT_EDGES:
         nodes = np.r_[edges[:_MOST_EXACT_EDGES], np.geomspace(edges[_MOST_EXACT_EDGES], edges[-1], _MOST_EXACT_EDGES)]

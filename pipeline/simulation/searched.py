@@ -59,7 +59,7 @@ class Search:
         return drawn
 
     def expected(self, thetas: np.ndarray) -> np.ndarray:
-        """Each trial's mean answer, over evenly spread quantiles of the percept that are shared out among the thetas."""
+        """Each trial's mean answer, over even quantiles of the percept that are shared out among the thetas."""
         of_guess, total = np.empty(len(self.trials)), np.zeros(len(self.trials))
         for mine, chances in self._guesses():
             of_guess[mine] = chances @ self._answers

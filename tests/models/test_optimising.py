@@ -36,7 +36,7 @@ def problem_of(data, **options):
 def test_no_node_of_a_grid_beats_the_search(task):
     typical = problem_of(numerosity.simulate("exp3", participants=4)).trials.of_task(task)
     for trials in (typical, simulated_population(task, 4, 7)[0].trials):
-        problem = Problem.of(trials, ModelOptions())
+        problem = Problem.of(trials, ModelOptions(published=True))
         best = best_on_grid(problem, np.geomspace(8, 120, 90), np.linspace(-0.1, 1.1, 41), ALPHA, PG)
         assert (estimate(problem)["log_likelihood"] > best - 0.001).all()
 
@@ -56,7 +56,9 @@ def test_no_node_of_a_grid_beats_the_search_in_discrimination():
 
 @given(st.lists(st.tuples(st.integers(1, 15), st.integers(1, 20), st.integers(1, 30)), min_size=1, max_size=12))
 def test_any_answers_at_all_are_fitted_as_well_as_by_a_grid(rows):
-    problem = Problem.of(Trials.of(pd.DataFrame(rows, columns=["numerosity", "response", "count"])), ModelOptions())
+    problem = Problem.of(
+        Trials.of(pd.DataFrame(rows, columns=["numerosity", "response", "count"])), ModelOptions(rounding=False)
+    )
     found = estimate(problem).iloc[0]
     assert found["log_likelihood"] > best_on_grid(problem, np.arange(0, 50, 0.2), ALPHA, PG).item() - 0.01
     theta = np.array([[found["bits"]], [logit(found["alpha"])], [logit(np.clip(found["pg"], 1e-300, 1 - 1e-16))]])

@@ -23,8 +23,13 @@ def add_published_analyses(page: Page, problem: Problem) -> None:
     """Fit the tasks of a joint problem apart, without its effects, and add what the paper made of such fits."""
     if problem.observer.name != "scene" or tuple(problem.tasks) != TASKS:
         return
-    options = without_population(problem.options, problem.options.fix)
-    problems = {task: Problem.of(problem.trials.of_task(task), options, problem.observer) for task in TASKS}
+    problems = {}
+    for task in TASKS:
+        fixed = {
+            each.name: problem.fixed[each.name] for each in problem.parameters_of(task) if each.name in problem.fixed
+        }
+        options = without_population(problem.options, fixed)
+        problems[task] = Problem.of(problem.trials.of_task(task), options, problem.observer)
     add_task_pair(page, TaskPair(problems, {task: estimate(each) for task, each in problems.items()}))
 
 

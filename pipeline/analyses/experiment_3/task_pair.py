@@ -30,12 +30,13 @@ class TaskPair:
 
     @cached_property
     def measures(self) -> dict[str, pd.DataFrame]:
-        """Each task's free parameters, capacity and accuracy, for the people who did both."""
+        """The free parameters that the tasks share, capacity and accuracy, for the people who did both."""
         return {task: self._measures(task).loc[self.people] for task in TASKS}
 
     def _measures(self, task: str) -> pd.DataFrame:
         problem, estimates = self.problems[task], self.estimates[task]
-        table = estimates[[parameter.name for parameter in free_parameters(problem)]].copy()
+        of_both = (each for each in free_parameters(problem) if each in free_parameters(self.problems["localization"]))
+        table = estimates[[parameter.name for parameter in of_both]].copy()
         if problem.observer.needs_durations:
             # The same durations and ceiling serve both tasks. Past saturation, a fitted capacity is arbitrary.
             durations = {each for t in TASKS for each in reported_durations(self.problems[t], t).values()}

@@ -14,14 +14,14 @@ from numerosity.support.page import write_page
 
 
 def problem_of(trials, **options):
-    settings = Settings.of(**options)
+    settings = Settings.of(published=True, **options)
     return Problem.of(read_for_model(trials, settings), settings.model)
 
 
 @pytest.fixture(scope="module")
 def trials():
     """Eight people, of whom the first lacks estimation and the last localization."""
-    rows = numerosity.simulate("exp3", participants=8, within={"load": "low,high"})
+    rows = numerosity.simulate("exp3", participants=8, published=True, within={"load": "low,high"})
     return rows[~(rows["participant"] + rows["task"]).isin(["sim001estimation", "sim008localization"])]
 
 

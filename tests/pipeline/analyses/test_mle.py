@@ -24,12 +24,12 @@ OBSERVER = Observer("steady", "Constant noise", "A test", (Parameter("noise", "s
 
 @pytest.fixture(scope="module")
 def trials():
-    return numerosity.simulate("exp3", participants=5)
+    return numerosity.simulate("exp3", participants=5, published=True)
 
 
 @pytest.fixture(scope="module")
 def result(trials):
-    return numerosity.mle(trials)
+    return numerosity.mle(trials, published=True)
 
 
 def rounded_normal_fit(rows, sd_of):
@@ -125,8 +125,8 @@ def test_a_trial_that_only_the_floor_explains_is_reported():
 
 def test_a_users_observer_is_compared_with_a_built_in_one(tmp_path):
     (tmp_path / "steady.py").write_text(OWN_OBSERVER)
-    rows = numerosity.simulate("estimation", participants=1, model="weber", fix={"pg": 0})
-    found = numerosity.mle(rows, model=["power", tmp_path / "steady.py"], fix={"pg": 0}).participants
+    rows = numerosity.simulate("estimation", participants=1, model="weber", fix={"pg": 0}, rounding=False)
+    found = numerosity.mle(rows, model=["power", tmp_path / "steady.py"], fix={"pg": 0}, rounding=False).participants
     noise, log_likelihood = rounded_normal_fit(rows, lambda noise: noise)
     assert found["model"].tolist() == ["power pg=0", "steady pg=0"]
     assert found.loc[1, ["noise", "log_likelihood"]].tolist() == pytest.approx([noise, log_likelihood], rel=0.002)

@@ -128,7 +128,7 @@ def estimates(size=50):
 
 def test_the_gain_in_estimation():
     table = estimates()
-    problem = problem_of(table, "weber", effect="gain ~ area", fix="pg=0")
+    problem = problem_of(table, "weber", effect="gain ~ area", fix="pg=0", rounding=False)
     theta = theta_of(problem, w=0.5, gain_slopes=[0.2])
     (weight,) = problem.participant_weights(theta).values()
     assert weight == 0.2 / 10_000
@@ -171,7 +171,7 @@ def test_what_both_displays_share_can_change_a_weight():
         ({"effect": "c ~ duration_s"}, "c cancels.*gain ~ duration_s"),
         ({"fix": "gamma=0.8"}, "gamma cancels"),
         ({"model": "number-line", "cells": 100, "effect": CUES}, "has no gain"),
-        ({"model": "power"}, "covers 49. Give a larger --cells"),
+        ({"model": "scene", "cells": 49}, "covers 49. Give a larger --cells"),
     ],
 )
 def test_refusals(options, message):

@@ -9,7 +9,7 @@ from numerosity.reading.options import ReadOptions
 def test_check_says_what_was_understood(write):
     rows = "".join(f"a,{n},150,{n},{'xy'[n % 2]}\n" for n in range(1, 21))
     path = write(f"participant,dots,duration,response,colour\na,,,,x\n{rows}b\x1b[2J,30,50,60,x\n")
-    said = str(check(path, column={"numerosity": "dots"}))
+    said = str(check(path, column={"numerosity": "dots"}, cells=49))
     expected = [
         "21 trials of 2 participants",
         "Task: estimation",
@@ -23,6 +23,7 @@ def test_check_says_what_was_understood(write):
     ]
     assert [words for words in expected if words not in said] == []
     assert "\x1b" not in said
+    assert check(path, column={"numerosity": "dots"}).tidy["response"].max() == 60
 
 
 def test_tidy_output_of_the_authors_layout(command, tests_folder):
