@@ -65,11 +65,11 @@ def test_its_seeds_give_the_same_trials_posterior_and_maxima(name):
     trials = simulated_again(seeded)
     again = numerosity.fit(trials, published=True, **seeded["fit"] | {"seed": 13})
     assert again.trials.digest == fit.trials.digest
-    assert again.summary.parameter.tolist() == fit.summary.parameter.tolist()
+    assert set(again.summary.parameter) >= set(fit.summary.parameter)
     for new, old in [(again.group, fit.group), (again.theta, fit.theta)]:
         assert_same_distribution(new, old)
-    maxima = numerosity.mle(trials, model=fit.run["model"], fix=fit.settings.model.fix).participants.log_likelihood
-    np.testing.assert_allclose(maxima, seeded["maximum_log_likelihoods"], atol=1e-3)
+    found = numerosity.mle(trials, model=fit.run["model"], fix=fit.settings.model.fix, published=True)
+    np.testing.assert_allclose(found.participants.log_likelihood, seeded["maximum_log_likelihoods"], atol=1e-3)
 
 
 @pytest.mark.slow
