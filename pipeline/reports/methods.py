@@ -35,7 +35,7 @@ def _model(fit: Fit) -> str:
         f"with numerosity {run['versions']['numerosity']}. {observer.description}."
     )
     if options.published:
-        text += " We made the assumptions of Cheyette, Wu & Piantadosi (2024)."
+        text += " Except as stated here, we made the assumptions of Cheyette, Wu & Piantadosi (2024)."
     return f"{text} {observer.methods(options.scene)}" if observer.methods else text
 
 
