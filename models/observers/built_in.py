@@ -1,8 +1,30 @@
 """The built-in observers."""
 
-from . import log_normal, number_line, power, scene, scene_variable, two_process, two_regime, weber, weber_time
+from . import (
+    log_normal,
+    number_line,
+    power,
+    scene,
+    scene_gain,
+    scene_variable,
+    two_process,
+    two_regime,
+    weber,
+    weber_time,
+)
 
 OBSERVERS = {
     module.OBSERVER.name: module.OBSERVER
-    for module in (scene, scene_variable, number_line, two_regime, log_normal, weber, weber_time, power, two_process)
+    for module in (
+        scene,
+        scene_variable,
+        scene_gain,
+        number_line,
+        two_regime,
+        log_normal,
+        weber,
+        weber_time,
+        power,
+        two_process,
+    )
 }

@@ -53,13 +53,13 @@ def _size(scene: Scene, numerosities: Sequence[int]) -> tuple[int, int, int]:
     return 1, len(ALPHAS), expected_bounds(scene.cells, saturation, len(numerosities))
 
 
-def _bits(values: Values, duration: float | np.ndarray) -> np.ndarray:
+def bits_at(values: Values, duration: float | np.ndarray) -> np.ndarray:
     return values[BITS.name] if BITS.name in values else values[A.name] * duration ** values[K.name]
 
 
 def _subitizing(values: Values, viewing: Viewing) -> dict[Measure, np.ndarray]:
     ceiling = subitizing_ceiling(viewing.scene, viewing.largest_display)
-    bits = _bits(values, viewing.duration)
+    bits = bits_at(values, viewing.duration)
     whole, limit = subitizing(viewing.source, viewing.scene, bits, values[ALPHA.name], ceiling)
     return {
         Measure("subitizing_range", "most items seen without error", is_whole=True, counts_items=True): whole,
@@ -67,10 +67,10 @@ def _subitizing(values: Values, viewing: Viewing) -> dict[Measure, np.ndarray]:
     }
 
 
-def _cautions(values: Values, seen: Seen, scene: Scene) -> dict[str, np.ndarray]:
+def cautions(values: Values, seen: Seen, scene: Scene) -> dict[str, np.ndarray]:
     saturation = np.array([scene.saturation_bits(count) for count in range(1, scene.cells + 1)])
     needed = np.array([saturation[shown - 1].max(initial=0) or np.nan for shown in seen.numerosities])
-    ends = _bits(values, seen.shortest), _bits(values, seen.longest)
+    ends = bits_at(values, seen.shortest), bits_at(values, seen.longest)
     least, most = np.minimum(*ends), np.maximum(*ends)
     always, sometimes = least >= needed, (most >= needed) & (least < needed)
     off_grid = (values[ALPHA.name] < ALPHAS[0]) | (values[ALPHA.name] > ALPHAS[-1])
@@ -114,7 +114,7 @@ AT_ONE_DURATION = Observer(
     has_cells=True,
     saturation=Scene.saturation_bits,
     derived=_subitizing,
-    cautions=_cautions,
+    cautions=cautions,
     methods=lambda scene: f"{_grid_and_loss(scene)} Each participant had one capacity, in bits.",
 )
 OBSERVER = over_time(AT_ONE_DURATION)

@@ -16,18 +16,18 @@ from .scene_solver import Scene
 SPREAD = Parameter("spread", "sd of log capacity across trials", "log", (-2, 1), (-1.9, 0.3), (-5, 0), can_be_zero=True)
 _SPREADS = np.array([0, 2, 4, 6, 8, 10, 12, 15, 18, 22, 27, 33, 40, 50, 62, 78, 100]) / 100
 # Smoothed probabilities bend little in alpha, but for its extremes.
-_ALPHAS = ALPHAS[np.r_[0:12, 12:88:2, 88:99]]
+FEWER_ALPHAS = ALPHAS[np.r_[0:12, 12:88:2, 88:99]]
 # Steps of 1.5%, the same for every numerosity.
-_LADDER = np.unique(np.round(np.r_[np.arange(0, 5, 0.1), 5 * 1.015 ** np.arange(420)], 1))
+LADDER = np.unique(np.round(np.r_[np.arange(0, 5, 0.1), 5 * 1.015 ** np.arange(420)], 1))
 
 
 def _medians(saturation: float) -> np.ndarray:
     """Up to where nearly all trials are saturated."""
-    return _LADDER[max(6 * saturation, 1) >= _LADDER]
+    return LADDER[max(6 * saturation, 1) >= LADDER]
 
 
 def _size(scene: Scene, numerosities: Sequence[int]) -> tuple[int, int, int]:
-    return len(_SPREADS), len(_ALPHAS), len(_medians(max(map(scene.saturation_bits, numerosities))))
+    return len(_SPREADS), len(FEWER_ALPHAS), len(_medians(max(map(scene.saturation_bits, numerosities))))
 
 
 def _smoothing(nodes: np.ndarray, medians: np.ndarray, spread: float) -> np.ndarray:
@@ -44,18 +44,21 @@ def _smoothing(nodes: np.ndarray, medians: np.ndarray, spread: float) -> np.ndar
     return np.where(weights > 1e-10, weights, 0).astype(np.float32)
 
 
+def on_ladder(predicted: Predictions, medians: np.ndarray, spreads: np.ndarray) -> Predictions:
+    """The mean predictions under log-normal capacities, at fewer alphas."""
+    is_kept = np.isin(predicted.alphas, FEWER_ALPHAS)
+    exact = predicted.values[0, is_kept]
+    exact = np.where(exact > 1e-20, exact, 0)
+    weights = np.concatenate([_smoothing(predicted.bits, medians, spread) for spread in spreads])
+    # One large product on one thread: many small ones make BLAS's threads wait on each other.
+    with threadpool_limits(1):
+        values = np.tensordot(weights, exact, (1, 1)).reshape(len(spreads), len(medians), len(exact), -1).swapaxes(1, 2)
+    return Predictions(spreads, predicted.alphas[is_kept], medians, values)
+
+
 def _predictions(source: ScenePredictions, scene: Scene, numerosities: Sequence[int]) -> Iterator[Predictions]:
     for predicted in source(scene, numerosities):
-        medians, is_kept = _medians(predicted.bits[-1]), np.isin(predicted.alphas, _ALPHAS)
-        exact = predicted.values[0, is_kept]
-        exact = np.where(exact > 1e-20, exact, 0)
-        weights = np.concatenate([_smoothing(predicted.bits, medians, spread) for spread in _SPREADS])
-        # One large product on one thread: many small ones make BLAS's threads wait on each other.
-        with threadpool_limits(1):
-            values = (
-                np.tensordot(weights, exact, (1, 1)).reshape(len(_SPREADS), len(medians), len(exact), -1).swapaxes(1, 2)
-            )
-        yield Predictions(_SPREADS, predicted.alphas[is_kept], medians, values)
+        yield on_ladder(predicted, _medians(predicted.bits[-1]), _SPREADS)
 
 
 OBSERVER = over_time(

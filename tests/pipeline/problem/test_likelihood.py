@@ -21,6 +21,7 @@ EDGES = np.r_[-np.inf, COUNTS[:-1] + 0.5, np.inf]
 VALUES = {
     "scene": (33.0, 0.2, 0.33),
     "scene-variable": (33.0, 0.2, 0.33, 0.17),
+    "scene-gain": (33.0, 0.2, 0.33, 0.9),
     "number-line": (48.6, 4.2),
     "two-regime": (0.9, 0.8, 0.2, 5.0, 0.05, -0.1, 0.15),
     "weber": (0.2,),
@@ -60,6 +61,11 @@ def estimates(model, n, t):
     if model == "scene-variable":
         bits = stats.lognorm(v[3], scale=v[0] * t ** v[1]).ppf((np.arange(400) + 0.5) / 400)
         return Scene().solve(n, v[2], bits).estimates[0].mean(axis=0)
+    if model == "scene-gain":
+        jitter = (np.arange(1000)[:, None] + 0.5) / 1000
+        reports = np.clip(np.floor(v[3] * COUNTS + jitter), 1, 49).astype(int)
+        seen = Scene().solve(n, v[2], v[0] * t ** v[1]).estimates[0, 0]
+        return np.mean([np.bincount(row, seen, 50)[1:] for row in reports], axis=0)
     if model == "number-line":
         return number_line(n, min(v[1], v[0] * t))
     if model == "two-regime":
