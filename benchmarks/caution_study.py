@@ -28,7 +28,7 @@ def one_fit(names, index):
     return {"scenario": name, "fits": 1, "converged": fit.converged} | {code: code in given for code in CODES}
 
 
-def main(sets=100):
+def main(sets=60):
     names = list(SCENARIOS)
     rows = run_jobs("Fitting data from the model", one_fit, names, int(sets) * len(names))
     table = pd.DataFrame(rows).groupby("scenario", sort=False, as_index=False).sum()

@@ -37,7 +37,7 @@ def test_and_retest(repeats, index):
     ]
 
 
-def main(sets=5):
+def main(sets=10):
     found = run_jobs("Fitting tests and retests", test_and_retest, REPEATS, int(sets) * len(REPEATS))
     table = (
         pd.DataFrame([row for rows in found for row in rows])
