@@ -30,15 +30,17 @@ PRIORS = {
     "transition_exposure": (0, 0.3, 0.1),
     "logit_pg": (-2, 2, 1.5),
     "log_rounding": (3.3, 0.7, 0.7),
+    "logit_prior_share": (-2.2, 2.5, 1),
 }
 GRAINS = (1, 5, 10, 50)
 
 
-def range_guess(shown, answers):
+def guesses(shown, answers):
+    """Each answer's probability about the numerosities shown, and under the prior over counts."""
     counts = np.arange(1, max(49, 3 * shown.max()) + 1)
     edges = np.where(answers == 1, 0, answers - 0.5), answers + 0.5
     lower, upper = (stats.lognorm.cdf(edge[:, None], 0.35, scale=shown).mean(axis=1) for edge in edges)
-    return 0.9 * (upper - lower) + 0.1 * (answers <= counts[-1]) / answers**2 / np.sum(1 / counts**2)
+    return upper - lower, (answers <= counts[-1]) / answers**2 / np.sum(1 / counts**2)
 
 
 def main(path):
@@ -65,8 +67,9 @@ def main(path):
             lower, upper = (pm.math.sigmoid((np.log(bound) - mean[some]) * precision[some]) for bound in bounds)
             term = (at_least[place] - at_least[place + 1])[some] * (upper - lower)
             seen = term if grain == 1 else seen[some].inc(term)
-        pg = pm.math.sigmoid(theta[:, list(PRIORS).index("logit_pg")])[who]
-        pm.Potential("trials", pt.log((1 - pg) * seen + pg * range_guess(trials.numerosity.to_numpy(), answers)).sum())
+        pg, share = (pm.math.sigmoid(theta[:, list(PRIORS).index(name)])[who] for name in ("logit_pg", "logit_prior_share"))
+        in_range, from_prior = guesses(trials.numerosity.to_numpy(), answers)
+        pm.Potential("trials", pt.log((1 - pg) * seen + pg * (in_range + share * (from_prior - in_range))).sum())
     compiled = nutpie.compile_pymc_model(model)
     before, cpu_before = time.perf_counter(), time.process_time()
     trace = nutpie.sample(compiled, chains=4, cores=2, tune=500, draws=1000, seed=1, progress_bar=False)

@@ -24,6 +24,8 @@ class Parameter:
     spread: float | None = None  # the scale of the HalfNormal prior on sigma; by default, 0.7 of the mean's prior sd
     limits: tuple[float, float] | None = None  # the natural values that a user may give, if narrower than the link's
     can_be_zero: bool = False  # whether it may be held at 0, which its link never reaches
+    # A nuisance is fitted only to protect the others. Its prior may well decide it, so that draws no caution.
+    is_nuisance: bool = False
 
     @property
     def link_name(self) -> str:

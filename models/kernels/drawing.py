@@ -7,7 +7,7 @@ import numpy as np
 from .compiling import inlined, kernel
 from .displays import gain_of, set_display, set_participant
 from .lookup import look_at
-from .packing import FIRST_ROW, NO_SLOT, NUMEROSITY, ROUNDING_SLOT, Packed, Workspace
+from .packing import FIRST_ROW, NO_SLOT, NUMEROSITY, PRIOR_SHARE_SLOT, ROUNDING_SLOT, Packed, Workspace
 from .percepts import mass_between
 
 
@@ -41,11 +41,11 @@ def find_percepts(
     places: np.ndarray,
     habits: np.ndarray,
 ) -> None:
-    """Set each trial's `places` among the cuts, and each row's `habits`: its rate of guessing and its rounding.
+    """Set each trial's `places` among the cuts, and each row's `habits`: its pg, its prior share and its rounding.
 
     The trials are of one task and in the order of their rows, each of which has its `first_trial` and its `starts`.
     """
-    slot = packed.tasks[task, ROUNDING_SLOT]
+    share, rounding = packed.tasks[task, PRIOR_SHARE_SLOT], packed.tasks[task, ROUNDING_SLOT]
     for person in range(theta.shape[1]):
         set_participant(packed, theta, person, task, work)
         first, last = packed.first_run[person], packed.first_run[person + 1]
@@ -53,6 +53,7 @@ def find_percepts(
             set_display(packed, row, 0, work)
             look_at(packed, 0, gain_of(packed, row, 0, work) * packed.outcomes[packed.outcome[row], NUMEROSITY], work)
             habits[0, row] = work.parameters[0, packed.guessing_slot]
-            habits[1, row] = math.inf if slot == NO_SLOT else work.parameters[0, slot]
+            habits[1, row] = 0.0 if share == NO_SLOT else work.parameters[0, share]
+            habits[2, row] = math.inf if rounding == NO_SLOT else work.parameters[0, rounding]
             for trial in range(first_trial[row], first_trial[row + 1]):
                 places[trial] = _search(packed, cuts, starts[row], quantiles[trial], work)

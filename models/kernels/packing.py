@@ -23,7 +23,7 @@ SECOND, IS_NO, ROW_WEIGHT = range(3)
 # Of Packed.outcomes. The bounds are on the scale of the percept's family.
 NUMEROSITY, LOWER, UPPER = range(3)
 # Of Packed.tasks: its path, the address of its `chances`, and then the slots of its parameters.
-PATH, CHANCES_ADDRESS, BIAS_SLOT, ROUNDING_SLOT, FIRST_OWN_SLOT = range(5)
+PATH, CHANCES_ADDRESS, BIAS_SLOT, ROUNDING_SLOT, PRIOR_SHARE_SLOT, FIRST_OWN_SLOT = range(6)
 # The paths: one display, a choice between counts, and the closed forms on a linear and on a logarithmic scale.
 ONE_DISPLAY, BY_COUNTS, LINEAR_FORM, LOG_FORM = range(4)
 # Of Packed.varied.
@@ -82,6 +82,7 @@ class Packed(NamedTuple):
     outcome: np.ndarray  # of each row; in a choice, that of the first display's count 1, or of the pair's answer 1
     grains: Grains
     guess: np.ndarray  # each row's probability under a guess
+    towards_prior: np.ndarray  # what that gains if the guess comes from the prior over counts
     details: np.ndarray
     stimuli: np.ndarray  # (line, row). Where only the ratio of the gains matters, the first display's cues hold it.
 

@@ -14,8 +14,10 @@ from .packing import (
     CHANGE,
     FIRST_ROW,
     NEW,
+    NO_SLOT,
     ONE_DISPLAY,
     PATH,
+    PRIOR_SHARE_SLOT,
     ROUNDING_SLOT,
     ROW_WEIGHT,
     RUN_WEIGHT,
@@ -55,17 +57,25 @@ def _mixed(model: float, guess: float, pg: float) -> float:
 
 
 @inlined
-def _add_guesses(packed: Packed, start: int, length: int, varies: bool, work: Workspace) -> float:
+def _add_guesses(packed: Packed, start: int, length: int, varies: bool, share_slot: int, work: Workspace) -> float:
     """Returns the product of the rows' probabilities."""
-    probabilities, guess, product = work.rows, packed.guess[start:], 1.0
+    probabilities, guess, towards_prior, product = work.rows, packed.guess[start:], packed.towards_prior[start:], 1.0
     if varies:
         for row in range(length):
-            probabilities[row] = _mixed(probabilities[row], guess[row], work.varying[0, packed.guessing_slot, row])
+            share = 0.0 if share_slot == NO_SLOT else work.varying[0, share_slot, row]
+            pg = work.varying[0, packed.guessing_slot, row]
+            probabilities[row] = _mixed(probabilities[row], guess[row] + share * towards_prior[row], pg)
             product *= probabilities[row]
         return product
     pg = work.parameters[0, packed.guessing_slot]
+    if share_slot == NO_SLOT:
+        for row in range(length):
+            probabilities[row] = _mixed(probabilities[row], guess[row], pg)
+            product *= probabilities[row]
+        return product
+    share = work.parameters[0, share_slot]
     for row in range(length):
-        probabilities[row] = _mixed(probabilities[row], guess[row], pg)
+        probabilities[row] = _mixed(probabilities[row], guess[row] + share * towards_prior[row], pg)
         product *= probabilities[row]
     return product
 
@@ -92,16 +102,16 @@ def evaluate(
     """
     probabilities, first_row = work.rows, packed.runs[packed.first_run[0], FIRST_ROW]
     for person in wanted:
-        total, product, task, path = 0.0, 1.0, -1, ONE_DISPLAY
+        total, product, task, path, share_slot = 0.0, 1.0, -1, ONE_DISPLAY, NO_SLOT
         for run in range(packed.first_run[person], packed.first_run[person + 1]):
             start, weight = packed.runs[run, FIRST_ROW], packed.runs[run, RUN_WEIGHT]
             length, change = packed.runs[run + 1, FIRST_ROW] - start, packed.runs[run, CHANGE]
             if packed.runs[run, TASK] != task:
                 task, change = packed.runs[run, TASK], max(change, NEW)
-                path = packed.tasks[task, PATH]
+                path, share_slot = packed.tasks[task, PATH], packed.tasks[task, PRIOR_SHARE_SLOT]
                 set_participant(packed, theta, person, task, work)
             _set_probabilities(packed, run, path, change, work)
-            of_run = _add_guesses(packed, start, length, change == VARYING, work)
+            of_run = _add_guesses(packed, start, length, change == VARYING, share_slot, work)
             if weight == 2:
                 # Many experiments show each stimulus twice, and a square costs less than a logarithm.
                 of_run, weight = of_run * of_run, 1

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..parameters import Parameter
-from .guesses import BLUR, PRIOR_SHARE, guessed_counts
+from .guesses import BLUR, guessed_counts
 from .readouts import Assumptions, Ranges, midpoints_between
 from .rounding import Rounding
 from .task import RESPONSE, DefaultDesign, Plot, Task
@@ -12,10 +12,20 @@ from .task import RESPONSE, DefaultDesign, Plot, Task
 ROUNDING = Parameter(
     "rounding", "items at which half of the answers are rounded", "log", (3.3, 0.7), (3.3, 0.3), (0.5, 9), spread=0.7
 )
+PRIOR_SHARE = Parameter(
+    "prior_share",
+    "share of guesses that come from the prior over counts",
+    "logit",
+    (-2.2, 2.5),
+    (-2.2, 0.3),
+    spread=1,
+    can_be_zero=True,
+    is_nuisance=True,
+)
 _ROUND_NUMBERS = Rounding(ROUNDING, grains=(5, 10, 50), reluctance=(1, 17, 4000))
 _GUESSES = {
-    "range": f"from the numerosities shown, each blurred by a log-normal of sd {BLUR}, but for {PRIOR_SHARE:.0%} that "
-    "came from the prior over counts",
+    "range": f"from the numerosities shown, each blurred by a log-normal of sd {BLUR}, but for a share "
+    "(prior_share) that came from the prior over counts",
     "prior": "from the prior over counts",
     "uniform": "uniformly over the possible answers",
 }
@@ -64,6 +74,7 @@ TASK = Task(
     readout=Ranges(_edges, _ROUND_NUMBERS),
     guess=_guess,
     guess_ignores_display=True,
+    prior_share=PRIOR_SHARE,
     design=DefaultDesign(repeats=2),
     plots=_plots,
     plots_of_misses=_plots_of_misses,

@@ -8,7 +8,6 @@ from ..count_prior import count_prior
 from .readouts import Assumptions, midpoints_between
 
 BLUR = 0.35  # the sd of the log of a guess about one of the numerosities shown
-PRIOR_SHARE = 0.1  # of range guesses
 # Where answers have no upper end, this share of guesses lies beyond all others, so that a typing error is a guess.
 _STRAY_SHARE = 1e-4
 _MOST_EXACT_EDGES = 1000
@@ -16,16 +15,16 @@ _MOST_EXACT_EDGES = 1000
 
 @lru_cache(maxsize=4)
 def guessed_counts(assumptions: Assumptions) -> np.ndarray:
-    """The probability that a guess gives each of the reportable counts."""
+    """The probability that a guess gives each of the reportable counts. `range` leaves out the prior's share."""
     answers, largest = assumptions.reportable_counts, assumptions.largest_count
     edges = midpoints_between(answers)
     if assumptions.guess == "uniform":
         is_possible = (answers <= largest) | bool(assumptions.responses)
         found = is_possible / is_possible.sum()
-    else:
+    elif assumptions.guess == "prior":
         found = _to_nearest(count_prior(largest, assumptions.prior_exponent), edges)
-    if assumptions.guess == "range":
-        found = PRIOR_SHARE * found + (1 - PRIOR_SHARE) * _about_those_shown(assumptions.shown, edges)
+    else:
+        found = _about_those_shown(assumptions.shown, edges)
     if not assumptions.is_open_ended or assumptions.responses:
         return found
     stray = np.where(answers > largest, 1 / answers**2, 0)

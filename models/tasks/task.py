@@ -98,6 +98,9 @@ class Task:
     plots_of_misses: Callable[[pd.DataFrame], list[Plot]] | None = None  # for `compare`; by default, `plots`
     other_names: tuple[str, ...] = ()
     guess_ignores_display: bool = False  # which spares asking `guess` about every display
+    prior_share: Parameter | None = (
+        None  # of the guesses that `guess` gives under the prior, where the rest are `range`
+    )
 
     def __post_init__(self) -> None:
         if self.answer.holds not in ("truth", "code") and self.answer != RESPONSE:
@@ -118,10 +121,15 @@ class Task:
         return self.readout.rounding if isinstance(self.readout, Ranges) else None
 
     def under(self, assumptions: Assumptions) -> "Task":
-        """This task without its rounding, unless that is assumed."""
+        """This task without the parameters that these assumptions have no use for."""
+        task = replace(self, prior_share=None) if self.prior_share and assumptions.guess != "range" else self
         if isinstance(self.readout, Ranges) and self.rounding and not assumptions.rounding:
-            return replace(self, readout=self.readout._replace(rounding=None))
-        return self
+            return replace(task, readout=self.readout._replace(rounding=None))
+        return task
+
+    def kinds_of_guess(self, assumptions: Assumptions) -> tuple[Assumptions, Assumptions]:
+        """The assumptions behind most guesses, and behind the prior's share of them."""
+        return assumptions, assumptions._replace(guess="prior") if self.prior_share else assumptions
 
     def closed_form(self, observer: "Observer") -> "ClosedForm | None":
         """The observer's closed form, if it has one that answers this task."""
@@ -137,7 +145,7 @@ class Task:
     def own_parameters(self) -> tuple[Parameter, ...]:
         bias = self.readout.bias if isinstance(self.readout, Choice) else None
         rounding = self.rounding.parameter if self.rounding else None
-        return (GUESSING, *self.parameters, *filter(None, [bias, rounding]))
+        return (GUESSING, *self.parameters, *filter(None, [bias, rounding, self.prior_share]))
 
     @property
     def stimulus_columns(self) -> tuple[TaskColumn, ...]:

@@ -1,6 +1,6 @@
 """Each participant's maximum-likelihood estimates under one model of one task."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
@@ -33,6 +33,11 @@ NOT_PINNED_DOWN = (
 def without_population(options: ModelOptions, fix: Mapping[str, float], effect: tuple[str, ...] = ()) -> ModelOptions:
     """The options that describe one observer, with these parameters fixed."""
     return options.model_copy(update={"effect": effect, "guess_by_duration": False, "prior": {}, "fix": dict(fix)})
+
+
+def held_nuisances(parameters: Iterable[Parameter]) -> dict[str, float]:
+    """One person's trials cannot settle a nuisance without a prior, so each is held at its typical value."""
+    return {each.name: round(float(each.to_natural(each.typical[0])), 2) for each in parameters if each.is_nuisance}
 
 
 def free_parameters(problem: Problem) -> list[Parameter]:

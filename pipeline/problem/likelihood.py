@@ -64,6 +64,7 @@ class Likelihood:
             outcome=_owned(rows["outcome"], np.int32),
             grains=_grains(outcomes, example, table["numerosity"].to_numpy()),
             guess=_owned(rows["guess"], float),
+            towards_prior=_owned(rows["towards_prior"], float),
             details=_owned(rows[["second", "is_no", "weight"]], np.int32),
             stimuli=_owned(stimuli, float),
         )

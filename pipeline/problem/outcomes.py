@@ -54,15 +54,13 @@ class Outcomes:
         self._grains = self.rounding.grains if self.rounding else ()
         rounded = np.full((len(table), len(self._grains)), NO_OUTCOME)
         first, second, is_no = np.zeros((3, len(table)), np.int64)
-        guess, is_choice = np.empty(len(table)), np.zeros(len(table), bool)
+        guess, is_choice = np.empty((2, len(table))), np.zeros(len(table), bool)
         on_grid = np.zeros(len(table), bool)
         trials_of = {kind: (table["task"] == task.name).to_numpy() for kind, task in self._tasks.items()}
         for kind, task in self._tasks.items():
             mine = trials_of[kind]
             trials = table[mine]
-            guess[mine] = task.guess_probabilities(trials, assumptions)
-            if top and task.answer.holds == "count":
-                guess[mine] = self._with_top(task, trials, guess[mine])
+            guess[:, mine] = [self._guess(task, trials, each, top) for each in task.kinds_of_guess(assumptions)]
             if task.has_two_displays:
                 is_no[mine] = trials[task.answer.name] != 1
             if task.closed_form(observer):
@@ -83,7 +81,8 @@ class Outcomes:
             "second": second if assumptions.known_standard else np.searchsorted(codes, second_codes) * is_choice,
             "outcome": np.searchsorted(codes, first),
             "is_no": is_no,
-            "guess": guess,
+            "guess": guess[0],
+            "towards_prior": guess[1] - guess[0],
         }
         self.numerosity, self._kind, self._index = np.unravel_index(codes, self._shape)
         self.bounds = self._bounds()
@@ -110,9 +109,12 @@ class Outcomes:
             index += 2 * pd.Index(self._events).get_indexer(trials[task.readout.column])
         return self._code(shown, kind, index)
 
-    def _with_top(self, task: Task, trials: pd.DataFrame, guess: np.ndarray) -> np.ndarray:
+    def _guess(self, task: Task, trials: pd.DataFrame, assumptions: Assumptions, top: int | None) -> np.ndarray:
+        guess = np.array(task.guess_probabilities(trials, assumptions), float)
+        if not (top and task.answer.holds == "count"):
+            return guess
         at_top = np.flatnonzero(self.assumptions.places_of(trials[task.answer.name]) >= self._last)
-        for places, chances in task.guess_distributions(trials.iloc[at_top], self.assumptions) if len(at_top) else ():
+        for places, chances in task.guess_distributions(trials.iloc[at_top], assumptions) if len(at_top) else ():
             guess[at_top[places]] = chances[self._last :].sum()
         return guess
 

@@ -18,7 +18,7 @@ from .twins import each_display, twins_among
 # Each free parameter, with the names of the tasks that have it.
 type FreeParameters = dict[Parameter, list[str]]
 
-_MOST_COLUMNS = 16
+_MOST_COLUMNS = 18
 _PUBLISHED_SPREAD = Prior("HalfNormal", (10,))
 _EVERY_PARAMETER = "all"
 _FAMILIES = {

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from numerosity.models.observers.observer import Observer
-from numerosity.models.parameters import GAIN, Parameter
+from numerosity.models.parameters import GAIN, GUESSING, Parameter
 from numerosity.models.population import Population
 from numerosity.models.priors import Prior
 from numerosity.models.tasks.readouts import Assumptions
@@ -64,6 +64,9 @@ class Problem:
         parameters = tuple(tasks_of)
         cancelled = [parameter for parameter in observer.parameters if parameter not in tasks_of]
         suitability.check_parameters(parameters, options.fix, cancelled)
+        if options.fix.get(GUESSING.name) == 0:
+            unused = {task.prior_share.name: 0.0 for task in tasks.values() if task.prior_share}
+            options = options.model_copy(update={"fix": unused | options.fix})
         free = {parameter: names for parameter, names in tasks_of.items() if parameter.name not in options.fix}
         free, effects = populating.learn_effects(trials.table, free, observer, options)
         if not free:

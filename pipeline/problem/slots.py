@@ -18,6 +18,7 @@ from numerosity.models.kernels.packing import (
     NO_SLOT,
     ONE_DISPLAY,
     PATH,
+    PRIOR_SHARE_SLOT,
     ROUNDING_SLOT,
 )
 from numerosity.models.observers.observer import Observer
@@ -72,6 +73,7 @@ class Slots(NamedTuple):
         rows[:, PATH] = self.paths
         for row, task in zip(rows, self.tasks, strict=True):
             row[ROUNDING_SLOT] = self.parameters.index(task.rounding.parameter) if task.rounding else NO_SLOT
+            row[PRIOR_SHARE_SLOT] = self.parameters.index(task.prior_share) if task.prior_share else NO_SLOT
             if not isinstance(task.readout, Choice):
                 continue
             if row[PATH] == BY_COUNTS:

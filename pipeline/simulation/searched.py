@@ -49,36 +49,42 @@ class Search:
         """Along (theta, trial)."""
         drawn, size = np.empty((len(thetas), len(self.trials)), np.int32), len(self.trials)
         for answers, theta in zip(drawn, thetas, strict=True):
-            places, pg, at_least = self._perceive(theta, rng.random(size))
+            places, guessing, at_least = self._perceive(theta, rng.random(size))
             answers[:] = self._answer_at[(rng.random(size) < at_least).sum(axis=0), places]
-            answers[rng.random(size) < pg] = 0
-        for mine, chances in self._guesses():
+            # A guess is marked by minus its kind, until all those of that kind are drawn together.
+            kind = (rng.random(size) > guessing.cumsum(axis=0)).sum(axis=0)
+            np.copyto(answers, -kind, where=kind < len(guessing))
+        for kind, mine, chances in self._guesses():
             answers = drawn[:, mine]
-            answers[answers == 0] = rng.choice(self._answers, np.sum(answers == 0), p=chances / chances.sum())
+            answers[answers == -kind] = rng.choice(self._answers, np.sum(answers == -kind), p=chances / chances.sum())
             drawn[:, mine] = answers
         return drawn
 
     def expected(self, thetas: np.ndarray) -> np.ndarray:
         """Each trial's mean answer, over even quantiles of the percept that are shared out among the thetas."""
-        of_guess, total = np.empty(len(self.trials)), np.zeros(len(self.trials))
-        for mine, chances in self._guesses():
-            of_guess[mine] = chances @ self._answers
+        of_guesses, total = np.empty((2, len(self.trials))), np.zeros(len(self.trials))
+        for kind, mine, chances in self._guesses():
+            of_guesses[kind, mine] = chances @ self._answers
         count = len(thetas) * math.ceil(_FEWEST_QUANTILES / len(thetas))
         for place, rank in enumerate(np.random.default_rng(0).permutation(count)):
             quantiles = np.full(len(total), (rank + 0.5) / count)
-            places, pg, at_least = self._perceive(thetas[place % len(thetas)], quantiles)
+            places, guessing, at_least = self._perceive(thetas[place % len(thetas)], quantiles)
             shares = -np.diff(at_least, axis=0, prepend=1, append=0) if len(at_least) else 1
-            total += (1 - pg) * (shares * self._answer_at[:, places]).sum(axis=0) + pg * of_guess
+            seen = (shares * self._answer_at[:, places]).sum(axis=0)
+            total += seen + (guessing * (of_guesses - seen)).sum(axis=0)
         return total / count
 
-    def _guesses(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        return self._task.guess_distributions(self._stimuli, self._assumptions)
+    def _guesses(self) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
+        for kind, assumptions in enumerate(self._task.kinds_of_guess(self._assumptions)):
+            for mine, chances in self._task.guess_distributions(self._stimuli, assumptions):
+                yield kind, mine, chances
 
     def _perceive(self, theta: np.ndarray, quantiles: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For each trial: its percept's place, its rate of guessing, and the chance of each grain or a coarser."""
+        """For each trial: its percept's place, the chance of each kind of guess, and of each grain or a coarser."""
         packed, rounding = self.likelihood.packed, self._task.rounding
-        places, habits = np.empty(len(quantiles), np.int64), np.empty((2, len(self._shown)))
+        places, habits = np.empty(len(quantiles), np.int64), np.empty((3, len(self._shown)))
         search = self._task_number, self._cuts, self._starts, self._first_trial, quantiles
         find_percepts(packed, np.require(theta, float, ["C", "W"]), *search, workspace(packed), places, habits)
-        at_least = rounding.at_least(habits[1], self._shown) if rounding else habits[:0]
-        return places, habits[0, self._row], at_least[:, self._row]
+        pg, prior_share, value = habits
+        at_least = rounding.at_least(value, self._shown) if rounding else habits[:0]
+        return places, (pg * [1 - prior_share, prior_share])[:, self._row], at_least[:, self._row]

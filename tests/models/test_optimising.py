@@ -43,7 +43,7 @@ def test_no_node_of_a_grid_beats_the_search(task):
 
 @pytest.mark.parametrize("name", ["dots_100ms.csv", "bars_150ms.csv"])
 def test_no_node_of_a_grid_beats_the_search_on_real_trials(real_data, name):
-    problem = problem_of(real_data / name)
+    problem = problem_of(real_data / name, published=True)
     best = best_on_grid(problem, np.arange(0, 35, 0.1), logit(np.arange(1, 100) / 100), PG)
     assert (estimate(problem)["log_likelihood"] > best - 0.001).all()
 
@@ -57,7 +57,7 @@ def test_no_node_of_a_grid_beats_the_search_in_discrimination():
 @given(st.lists(st.tuples(st.integers(1, 15), st.integers(1, 20), st.integers(1, 30)), min_size=1, max_size=12))
 def test_any_answers_at_all_are_fitted_as_well_as_by_a_grid(rows):
     problem = Problem.of(
-        Trials.of(pd.DataFrame(rows, columns=["numerosity", "response", "count"])), ModelOptions(rounding=False)
+        Trials.of(pd.DataFrame(rows, columns=["numerosity", "response", "count"])), ModelOptions(published=True)
     )
     found = estimate(problem).iloc[0]
     assert found["log_likelihood"] > best_on_grid(problem, np.arange(0, 50, 0.2), ALPHA, PG).item() - 0.01

@@ -7,7 +7,7 @@ import pandas as pd
 
 from numerosity.data import experiments, supplement
 
-from ...inference.maximum_likelihood import NOT_PINNED_DOWN, estimate, without_population
+from ...inference.maximum_likelihood import NOT_PINNED_DOWN, estimate, held_nuisances, without_population
 from ...problem.problem import Problem
 from ...results.measures import reported_durations
 from ...support.page import COLOURS, Page, interval, number, panels
@@ -28,7 +28,7 @@ def add_published_analyses(page: Page, problem: Problem) -> None:
         fixed = {
             each.name: problem.fixed[each.name] for each in problem.parameters_of(task) if each.name in problem.fixed
         }
-        options = without_population(problem.options, fixed)
+        options = without_population(problem.options, held_nuisances(problem.parameters_of(task)) | fixed)
         problems[task] = Problem.of(problem.trials.of_task(task), options, problem.observer)
     add_task_pair(page, TaskPair(problems, {task: estimate(each) for task, each in problems.items()}))
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from numerosity.models.observers.observer import Observer
 from numerosity.models.parameters import GAIN
 
-from ...inference.maximum_likelihood import without_population
+from ...inference.maximum_likelihood import held_nuisances, without_population
 from ...problem.assuming import assume
 from ...problem.options import ModelOptions
 from ...problem.problem import Problem
@@ -45,7 +45,12 @@ def make_candidate(
     }
     fix = {name: value for name, value in options.fix.items() if name in names} | also_fixed
     label = " ".join([observer.name, *(f"{name}={value:g}" for name, value in fix.items())])
-    problem = Problem.of(trials, without_population(options, fix, options.effect), observer, assumptions)
+    problem = Problem.of(
+        trials,
+        without_population(options, held_nuisances(task.under(assumptions).own_parameters) | fix, options.effect),
+        observer,
+        assumptions,
+    )
     population = problem.population
     if any(each.term for each in population.coefficients) or any(
         c.slope and c.parameter != GAIN for c in population.columns

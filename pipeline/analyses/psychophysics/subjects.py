@@ -13,10 +13,10 @@ from numerosity.models.kernels.probability import SMALLEST_PROBABILITY
 from numerosity.models.observers.observer import Observer
 from numerosity.models.parameters import GUESSING, Parameter
 from numerosity.models.tasks.discrimination import BIAS
-from numerosity.models.tasks.estimation import ROUNDING
+from numerosity.models.tasks.estimation import PRIOR_SHARE, ROUNDING
 from numerosity.models.tasks.readouts import NO_TOP, Assumptions
 
-from ...inference.maximum_likelihood import theta_of, without_population
+from ...inference.maximum_likelihood import held_nuisances, theta_of, without_population
 from ...problem.assuming import assume, reach
 from ...problem.options import ModelOptions
 from ...problem.problem import Problem
@@ -156,7 +156,8 @@ def _with_parameters(options: ModelOptions, given: dict[str, Any]) -> Subjects:
         simple, timed = ({parameter.name for parameter in each.parameters} for each in (untimed, observer))
         if given.keys() & (simple - timed) or given.keys() & timed == simple:
             observer = untimed
-    values = _checked((*observer.parameters, GUESSING, BIAS, ROUNDING), {GUESSING.name: 0.0, BIAS.name: 0.0} | given)
+    usual = {GUESSING.name: 0.0, BIAS.name: 0.0} | held_nuisances([PRIOR_SHARE])
+    values = _checked((*observer.parameters, GUESSING, BIAS, ROUNDING, PRIOR_SHARE), usual | given)
     optional = observer.comparison.cancels if observer.comparison else ()
     if missing := [each.name for each in observer.parameters if each.name not in values and each not in optional]:
         other = f" (or give {', '.join(p.name for p in untimed.parameters)})" if untimed and untimed != observer else ""

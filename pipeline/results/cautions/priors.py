@@ -21,6 +21,9 @@ _HIGHEST_PARETO_K = 0.7
 
 def prior_dependence(posterior: Posterior) -> Iterator[Caution]:
     table = prior_sensitivity(posterior)
+    problem = posterior.problem
+    is_nuisance = [each.parameter.is_nuisance for each in informed_variables(problem) for _ in each.places.flat]
+    table = table[~np.array(is_nuisance)]
     has_moved = table[list(_POWERS)].abs().max(axis=1) > NOTABLE_SHIFT
     rows = table[has_moved | (table["width"] > _NOTABLE_WIDTH)]
     if len(rows):

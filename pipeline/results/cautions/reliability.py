@@ -13,7 +13,9 @@ def unreliable(posterior: Posterior) -> Iterator[Caution]:
     if not posterior.problem.population.has_group:
         return
     found = reliabilities(posterior.problem, posterior.summary.participants)
-    if low := [f"{name} ({min(value, LEAST_RELIABILITY - 0.01):.2f})" for name, value in found.items() if value < LEAST_RELIABILITY]:
+    found = found.drop([each.name for each in posterior.problem.free if each.is_nuisance], errors="ignore")
+    shown = found[found < LEAST_RELIABILITY].clip(upper=LEAST_RELIABILITY - 0.01)
+    if low := [f"{name} ({value:.2f})" for name, value in shown.items()]:
         yield Caution(
             code="unreliable",
             text=f"The reliability of each person's estimate is under {LEAST_RELIABILITY} for {', '.join(low)}. The "

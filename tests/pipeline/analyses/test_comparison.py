@@ -47,11 +47,12 @@ def test_fits_of_different_trials_are_refused(trials, fits):
         numerosity.compare([fits[0], numerosity.fit(changed, model="weber")])
 
 
-def test_different_grids_are_scored_on_the_same_answers():
-    trials = numerosity.simulate("exp2", model="weber", participants=2, truth={"mu_logit_pg": -20})
-    small, large = (numerosity.fit(trials, model="weber", fix="pg=0", cells=cells) for cells in (15, 60))
-    assert leave_one_out(large).elpd.sum() < leave_one_out(small).elpd.sum() - 10
-    assert abs(numerosity.compare([small, large]).table.elpd_diff[1]) < 1.5
+def test_different_tops_are_scored_on_the_same_answers():
+    trials = numerosity.simulate("exp2", model="weber", participants=2, fix="pg=0", rounding=False)
+    capped = numerosity.fit(trials, model="weber", fix="pg=0", cells=15, published=True)
+    open_ended = numerosity.fit(trials, model="weber", fix="pg=0", cells=15, rounding=False)
+    assert leave_one_out(open_ended).elpd.sum() < leave_one_out(capped).elpd.sum() - 10
+    assert abs(numerosity.compare([capped, open_ended]).table.elpd_diff[1]) < 1.5
 
 
 def test_a_users_own_observer_is_fitted_saved_and_compared(tests_folder, tmp_path, command):

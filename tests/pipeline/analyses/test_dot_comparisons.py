@@ -131,4 +131,4 @@ def test_a_person_is_placed_by_their_cue_weights():
     group = numerosity.fit(numerosity.simulate("discrimination", participants=8, **options), **options)
     person = numerosity.simulate("discrimination", participants=1, seed=5, truth={"beta_log_gain": 0.6}, **options)
     placed = numerosity.place(group, person.assign(participant="patient")).set_index("parameter")
-    assert placed.at["slope_log_gain[size]", "percentile"] > 99
+    assert placed.at["weight[size]", "percentile"] > 99

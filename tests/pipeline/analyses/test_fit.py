@@ -22,11 +22,21 @@ NAMES = ["<script>alert(1)</script>", "=1+1", "$x^$", "007", "7", "Zoë"]
 def saved(tmp_path_factory, command):
     """A fit made by another process, of unequal numbers of trials from people with awkward names."""
     folder = tmp_path_factory.mktemp("fit")
-    trials = numerosity.simulate("exp2", participants=6).drop(columns="simulated")[:-40]
+    trials = numerosity.simulate("exp2", participants=6, published=True).drop(columns="simulated")[:-40]
     trials["participant"] = np.array(NAMES)[trials.participant.factorize()[0]]
     trials.loc[[3, 4], "response"] = [0, 70]
     trials.assign(email="private@example.org").to_csv(folder / "trials.csv", index=False)
-    run = command("fit", folder / "trials.csv", "--out", folder / "out", "--seed", 3, "--prior", "mu_a=Normal(30, 10)")
+    run = command(
+        "fit",
+        folder / "trials.csv",
+        "--out",
+        folder / "out",
+        "--seed",
+        3,
+        "--published",
+        "--prior",
+        "mu_a=Normal(30, 10)",
+    )
     assert (run.returncode, run.stdout) == (0, ""), run.stderr
     return folder / "out"
 

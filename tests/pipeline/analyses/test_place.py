@@ -7,7 +7,7 @@ pytestmark = pytest.mark.slow
 
 def test_a_prior_on_the_groups_mean_does_not_pull_the_patient():
     group = numerosity.fit(numerosity.simulate("exp2", participants=10), prior="mu_a=Normal(33.5, 0.5)")
-    patient = numerosity.simulate("exp2", participants=1, truth={"mu_a": 18}).assign(participant="patient")
+    patient = numerosity.simulate("exp2", participants=1, repeats=6, truth={"mu_a": 18}).assign(participant="patient")
     row = numerosity.place(group, patient).set_index("parameter").loc["a"]
     assert row.lower < 18 < row.upper < 28
     assert row.percentile < 5

@@ -76,7 +76,7 @@ def test_a_standard_seen_for_longer_is_compared_at_its_own_duration():
 @pytest.mark.slow
 @pytest.mark.parametrize("level", ["group", "participant"])
 def test_each_draw_of_a_posterior_has_the_curves_of_its_own_parameters(fit, level):
-    found = psychophysics(fit, level=level, draws=8, pg=0)
+    found = psychophysics(fit, level=level, draws=8, pg=0, rounding=False)
     at = {"chain": 1, "draw": found["draw"][-1].item(), "task": "localization"}
     at |= {"participant": "sim005"} if level == "participant" else {}
     draw = fit.trace["posterior"].to_dataset().sel(at)

@@ -42,7 +42,7 @@ def test_the_report_has_every_figure_and_computes_the_rows_of_a_given_experiment
     assert table.loc[table["agrees"] == NEEDS_DATA, "ours"].isna().all()
     third = table.query("source == 'Experiment 3'").set_index("quantity")
     assert set(third["agrees"]) == {"not the paper's data"} and third["simulated"].all()
-    fits = numerosity.mle(trials).participants
+    fits = numerosity.mle(trials, published=True).participants
     alphas = fits.query("model == 'scene'").pivot(index="participant", columns="task", values="alpha")
     assert third.loc["r of alpha across the tasks", "ours"] == pytest.approx(alphas.corr().iloc[0, 1])
     lead = fits.query("model == 'scene alpha=0.5'")["delta_aic"].sum()

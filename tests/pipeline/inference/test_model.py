@@ -79,7 +79,7 @@ def test_the_step_targets_the_density_of_the_pymc_model():
 
 
 def test_the_compiled_prior_has_the_signature_that_the_sampler_calls():
-    prior = compiled_prior(hierarchy("exp2", model="weber", fix="pg=0.1", rounding=False))
+    prior = compiled_prior(hierarchy("exp2", model="weber", fix="pg=0.1", rounding=False, guess="prior"))
     assert prior.nopython_signatures[0] == PRIOR.signature
     expected = stats.norm.logpdf(0.3, -1.6, 1) + stats.halfnorm.logpdf(np.exp(0.5), 0, 0.7) + 0.5
     assert prior(np.array([0.3, 0.5]))[0] == pytest.approx(expected)

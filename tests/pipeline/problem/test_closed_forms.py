@@ -128,7 +128,7 @@ def estimates(size=50):
 
 def test_the_gain_in_estimation():
     table = estimates()
-    problem = problem_of(table, "weber", effect="gain ~ area", fix="pg=0", rounding=False)
+    problem = problem_of(table, "weber", effect="gain ~ area", fix="pg=0", rounding=False, guess="prior")
     theta = theta_of(problem, w=0.5, gain_slopes=[0.2])
     (weight,) = problem.participant_weights(theta).values()
     assert weight == 0.2 / 10_000

@@ -230,7 +230,7 @@ def range_guess(shown, highest, largest_count):
     edges, counts = np.r_[0, np.arange(1, highest) + 0.5, np.inf], np.arange(1, highest + 1)
     prior = (counts <= largest_count) / counts**2
     blurred = np.mean([np.diff(stats.lognorm.cdf(edges, 0.35, scale=n)) for n in shown], axis=0)
-    return 0.9 * blurred + 0.1 * prior / prior.sum()
+    return 0.7 * blurred + 0.3 * prior / prior.sum()
 
 
 @pytest.mark.parametrize("model", ["scene", "scene-variable"])
@@ -239,7 +239,7 @@ def test_a_tables_counts_are_rounded_and_end_at_the_grids_top(model, each_its_ow
     table = crossed(numerosity=[4, 15], duration_s=[0.05, 0.3], response=COUNTS)
     if each_its_own:
         table["duration_s"] += 1e-9 * np.arange(len(table))
-    problem, theta = set_up(table, 0.1, 9.0, model=model, published=False)
+    problem, theta = set_up(table, 0.1, 9.0, 0.3, model=model, published=False)
     expected = [
         0.9 * rounded(COUNTS, estimates(model, n, t), n, 9.0, highest=49) + 0.1 * range_guess([4, 15], 49, 49)
         for n in (4, 15)
@@ -251,7 +251,7 @@ def test_a_tables_counts_are_rounded_and_end_at_the_grids_top(model, each_its_ow
 @pytest.fixture(scope="module")
 def wide():
     table = crossed(numerosity=[3, 22, 180], duration_s=[0.05, 0.3], response=np.arange(1, 2001))
-    problem, theta = set_up(table, 0.1, 25.0, model="two-regime", published=False)
+    problem, theta = set_up(table, 0.1, 25.0, 0.3, model="two-regime", published=False)
     guess = range_guess([3, 22, 180], 2000, 540)
     expected = [0.9 * rounded(*fine_percepts(n, t), n, 25.0) + 0.1 * guess for n in (3, 22, 180) for t in (0.05, 0.3)]
     return problem, theta, np.array(expected)

@@ -81,7 +81,9 @@ def test_few_or_faultless_people_get_possible_intervals(case):
 def test_nothing_is_reported_of_a_task_that_a_person_never_did(case, tmp_path):
     fit = case("tasks_by_different_people", tmp_path)
     did = fit.trials.table.groupby("participant").task.first()
-    assert all(did[row.participant] in row.parameter for row in fit.participants.itertuples())
+    of_one_task = {"rounding": "estimation", "prior_share": "estimation"}
+    rows = fit.participants.itertuples()
+    assert all(did[row.participant] in of_one_task.get(row.parameter, row.parameter) for row in rows)
     assert "rho_" not in (tmp_path / "summary.csv").read_text() + (tmp_path / "report.html").read_text()
 
 
