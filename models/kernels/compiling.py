@@ -16,6 +16,7 @@ from numba import types
 from platformdirs import user_cache_path
 
 from .mending import mend_damaged_caches
+from .packing import PERCEPT_SIZE
 
 mend_damaged_caches()
 
@@ -25,7 +26,7 @@ _FAST_MATH = {"arcp", "contract", "nsz", "reassoc"}
 _POINTER = types.CPointer(types.float64)
 CAPACITY = types.float64(_POINTER, types.float64)
 MASS = types.float64(_POINTER, *[types.float64] * 4)
-LOCATE = types.void(_POINTER, types.float64, types.float64, _POINTER)
+LOCATE = types.void(_POINTER, types.float64, types.float64, types.int64, _POINTER)
 CHANCES = types.void(_POINTER, types.int64, *[_POINTER] * 3)
 _PROBIT = types.float64(types.float64, types.intc)  # Cython adds the second argument
 
@@ -83,8 +84,10 @@ def callback(function: Callable[..., Any], signature: Any, parameter_count: int)
     def mass(parameters: Any, numerosity: float, duration: float, lower: float, upper: float) -> float:
         return inner(numba.carray(parameters, parameter_count), numerosity, duration, lower, upper)
 
-    def locate(parameters: Any, numerosity: float, duration: float, percept: Any) -> None:
-        inner(numba.carray(parameters, parameter_count), numerosity, duration, numba.carray(percept, 2))
+    def locate(parameters: Any, numerosity: float, duration: float, is_new: int, percept: Any) -> None:
+        inner(
+            numba.carray(parameters, parameter_count), numerosity, duration, is_new, numba.carray(percept, PERCEPT_SIZE)
+        )
 
     def chances(parameters: Any, cells: int, second: Any, yes: Any, no: Any) -> None:
         own = numba.carray(parameters, parameter_count)

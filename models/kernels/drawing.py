@@ -51,7 +51,8 @@ def find_percepts(
         first, last = packed.first_run[person], packed.first_run[person + 1]
         for row in range(packed.runs[first, FIRST_ROW], packed.runs[last, FIRST_ROW]):
             set_display(packed, row, 0, work)
-            look_at(packed, 0, gain_of(packed, row, 0, work) * packed.outcomes[packed.outcome[row], NUMEROSITY], work)
+            seen = gain_of(packed, row, 0, work) * packed.outcomes[packed.outcome[row], NUMEROSITY]
+            look_at(packed, 0, seen, True, work)
             habits[0, row] = work.parameters[0, packed.guessing_slot]
             habits[1, row] = 0.0 if share == NO_SLOT else work.parameters[0, share]
             habits[2, row] = math.inf if rounding == NO_SLOT else work.parameters[0, rounding]

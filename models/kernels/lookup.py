@@ -123,8 +123,8 @@ def interpolate_varying(table: Table, outcomes: np.ndarray, work: Workspace) -> 
 
 
 @inlined
-def look_at(packed: Packed, display: int, seen: float, work: Workspace) -> None:
-    look(packed.family, packed.function, work.parameters[display], seen, work.durations[display], work.percept)
+def look_at(packed: Packed, display: int, seen: float, is_new: bool, work: Workspace) -> None:
+    look(packed.family, packed.function, work.parameters[display], seen, work.durations[display], is_new, work.percept)
 
 
 @inlined
@@ -148,7 +148,7 @@ def set_counts(packed: Packed, display: int, gain: float, first_outcome: int, wo
                 counts[count] += weight * values[count]
         return
     total = 0.0
-    look_at(packed, display, gain * packed.outcomes[first_outcome, NUMEROSITY], work)
+    look_at(packed, display, gain * packed.outcomes[first_outcome, NUMEROSITY], True, work)
     for count in range(len(counts)):
         counts[count] = mass_of(packed, display, first_outcome + count, work)
         total += counts[count]

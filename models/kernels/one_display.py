@@ -1,7 +1,5 @@
 """The probability of an answer to one display, which may have been rounded."""
 
-import math
-
 import numpy as np
 
 from .compiling import call_capacity, inlined
@@ -15,13 +13,12 @@ def _rounded(packed: Packed, row: int, unrounded: float, rounding: float, is_tab
     """Mix in the coarser grains that can give this row's answer."""
     grains, place = packed.grains, np.uint64(row)
     odds = rounding * rounding * rounding * grains.inverse_cubes[place]
-    total = unrounded * (1 - 1 / (1 + grains.reluctance[0] * odds))
+    at_least = 1 / (1 + grains.reluctance[0] * odds)
+    total = unrounded * (1 - at_least)
     for grain in range(grains.coarsest[place]):
-        outcome = grains.outcomes[place, grain]
+        coarser = 1 / (1 + grains.reluctance[grain + 1] * odds) if grain + 1 < len(grains.reluctance) else 0.0
+        share, at_least, outcome = at_least - coarser, coarser, grains.outcomes[place, grain]
         if outcome != NO_OUTCOME:
-            share = 1 / (1 + grains.reluctance[grain] * odds)
-            if grain + 1 < len(grains.reluctance):
-                share -= 1 / (1 + grains.reluctance[grain + 1] * odds)
             value = interpolate(packed.table, work, outcome) if is_table else mass_of(packed, 0, outcome, work)
             total += share * value
     return total
@@ -47,14 +44,14 @@ def _from_table(packed: Packed, start: int, outcomes: np.ndarray, change: int, s
 
 
 @inlined
-def _from_masses(packed: Packed, start: int, outcomes: np.ndarray, varies: bool, slot: int, work: Workspace) -> None:
-    work.percept[SEEN] = math.nan
+def _from_masses(packed: Packed, start: int, outcomes: np.ndarray, change: int, slot: int, work: Workspace) -> None:
     for row in range(len(outcomes)):
-        if varies:
+        if change == VARYING:
             take_display(packed, start, row, 0, work)
-        seen = gain_of(packed, start + row, 0, work) * packed.outcomes[outcomes[row], NUMEROSITY]
-        if varies or seen != work.percept[SEEN]:
-            look_at(packed, 0, seen, work)
+        seen = gain_of(packed, start + row, 0, work) * packed.outcomes[np.uint64(outcomes[row]), NUMEROSITY]
+        is_new = change == VARYING or (change == NEW and row == 0)
+        if is_new or seen != work.percept[SEEN]:
+            look_at(packed, 0, seen, is_new, work)
         value = mass_of(packed, 0, outcomes[row], work)
         if slot != NO_SLOT:
             value = _rounded(packed, start + row, value, work.parameters[0, slot], False, work)
@@ -67,4 +64,4 @@ def set_one_display(packed: Packed, start: int, outcomes: np.ndarray, change: in
     if len(packed.table.values):
         _from_table(packed, start, outcomes, change, slot, work)
     else:
-        _from_masses(packed, start, outcomes, change == VARYING, slot, work)
+        _from_masses(packed, start, outcomes, change, slot, work)

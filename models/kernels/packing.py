@@ -34,8 +34,9 @@ LOG_RATIO, SIGN, FIRST_CUE = range(3)
 VALUE, OFFSET, SHARE = range(3)
 # How the probability of a range of percepts is found, where there is no table.
 BY_MASS, NORMAL, LOG_NORMAL, LOG_LOGISTIC = range(4)
-# Of Workspace.percept: its mean and sd, and the numerosity that was seen.
-MEAN, SD, SEEN = range(3)
+# Of Workspace.percept: its mean and sd, the numerosity that was seen, and the first of the observer's own notes.
+MEAN, SD, SEEN, FIRST_NOTE = range(4)
+PERCEPT_SIZE = FIRST_NOTE + 5
 
 
 class Table(NamedTuple):
@@ -117,7 +118,7 @@ def workspace(packed: Packed) -> Workspace:
         shares=np.zeros((3, LONGEST_RUN)),
         own_parameters=np.zeros(len(packed.links)),
         located=np.full((2, 3), np.nan),
-        percept=np.zeros(3),
+        percept=np.zeros(PERCEPT_SIZE),
         corners=np.zeros(8, np.int64),
         weights=np.zeros(8),
         displays=np.zeros((3, packed.cells)),

@@ -10,10 +10,13 @@ from .weber import W
 
 _C = Parameter("c", "estimate of one item", "log", (0, 1), (0.1, 0.1))
 _GAMMA = Parameter("gamma", "exponent of compression", "identity", (1, 0.5), (0.9, 0.05))
+_LOG_C = 3  # the place of a note
 
 
-def _locate(parameters: np.ndarray, numerosity: float, duration: float, percept: np.ndarray) -> None:
-    percept[0] = math.log(parameters[0]) + parameters[1] * math.log(numerosity)
+def _locate(parameters: np.ndarray, numerosity: float, duration: float, is_new: bool, percept: np.ndarray) -> None:
+    if is_new:
+        percept[_LOG_C] = math.log(parameters[0])
+    percept[0] = percept[_LOG_C] + parameters[1] * math.log(numerosity)
     percept[1] = parameters[2]
 
 

@@ -53,8 +53,9 @@ class Tabulated:
 class Percept(NamedTuple):
     """A percept of a common family, which is quicker than a mass function: a display is worked out only once.
 
-    `locate(parameters, numerosity, duration, percept)` sets `percept[0]` to the mean and `percept[1]` to the sd, of
-    the logarithm where the family says so.
+    `locate(parameters, numerosity, duration, is_new, percept)` sets `percept[0]` to the mean and `percept[1]` to the
+    sd, of the logarithm where the family says so. Unless `is_new`, only the numerosity differs from the last call, so
+    notes that it left in `percept[3:8]` still hold.
     """
 
     family: Literal["normal", "log-normal", "log-logistic"]

@@ -10,7 +10,7 @@ from .observer import Observer, Percept
 CITATION = "Cate, Modeling Visual Enumeration Using Cumulative Link Regression"
 
 
-def _locate(parameters: np.ndarray, numerosity: float, duration: float, percept: np.ndarray) -> None:
+def _locate(parameters: np.ndarray, numerosity: float, duration: float, is_new: bool, percept: np.ndarray) -> None:
     percept[0] = parameters[0] * numerosity ** parameters[1]
     percept[1] = math.sqrt(parameters[2] * numerosity)
 

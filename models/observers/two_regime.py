@@ -12,6 +12,7 @@ from .observer import Observer, Percept
 _PIVOT = 10  # the numerosity whose percept is `scale` times itself
 _LEAST_SD = 0.02
 _USUAL_EXPOSURE = 0.2  # in seconds
+_LOG_SCALE, _W, _TRANSITION = range(3, 6)  # the places of the notes, which hold these at the display's exposure
 
 _PARAMETERS = (
     Parameter("scale", f"percept of {_PIVOT} items over {_PIVOT}", "log", (0, 0.5), (-0.05, 0.1), spread=0.3),
@@ -27,22 +28,28 @@ def _slope(name: str, typical: float) -> Parameter:
 
 
 @part
-def _set(log_scale: float, gamma: float, w: float, transition: float, numerosity: float, percept: np.ndarray) -> None:
-    ratio, log_n = transition / numerosity, math.log(numerosity)
+def _set(gamma: float, numerosity: float, percept: np.ndarray) -> None:
+    ratio, log_n = percept[_TRANSITION] / numerosity, math.log(numerosity)
     on = 1 / (1 + ratio * ratio * ratio * math.sqrt(ratio))
-    percept[0] = log_n + on * (log_scale + (gamma - 1) * (log_n - math.log(_PIVOT)))
-    percept[1] = w * on + _LEAST_SD
+    percept[0] = log_n + on * (percept[_LOG_SCALE] + (gamma - 1) * (log_n - math.log(_PIVOT)))
+    percept[1] = percept[_W] * on + _LEAST_SD
 
 
-def _locate(parameters: np.ndarray, numerosity: float, duration: float, percept: np.ndarray) -> None:
-    _set(math.log(parameters[0]), parameters[1], parameters[2], parameters[3], numerosity, percept)
+def _locate(parameters: np.ndarray, numerosity: float, duration: float, is_new: bool, percept: np.ndarray) -> None:
+    if is_new:
+        percept[_LOG_SCALE], percept[_W], percept[_TRANSITION] = math.log(parameters[0]), parameters[2], parameters[3]
+    _set(parameters[1], numerosity, percept)
 
 
-def _locate_in_time(parameters: np.ndarray, numerosity: float, duration: float, percept: np.ndarray) -> None:
-    longer = math.log(duration / _USUAL_EXPOSURE)
-    log_scale = math.log(parameters[0]) + parameters[4] * longer
-    w, transition = parameters[2] * math.exp(parameters[5] * longer), parameters[3] * math.exp(parameters[6] * longer)
-    _set(log_scale, parameters[1], w, transition, numerosity, percept)
+def _locate_in_time(
+    parameters: np.ndarray, numerosity: float, duration: float, is_new: bool, percept: np.ndarray
+) -> None:
+    if is_new:
+        longer = math.log(duration / _USUAL_EXPOSURE)
+        percept[_LOG_SCALE] = math.log(parameters[0]) + parameters[4] * longer
+        percept[_W] = parameters[2] * math.exp(parameters[5] * longer)
+        percept[_TRANSITION] = parameters[3] * math.exp(parameters[6] * longer)
+    _set(parameters[1], numerosity, percept)
 
 
 _FORMULA = (
