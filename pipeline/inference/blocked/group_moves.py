@@ -49,7 +49,7 @@ def propose_block(chain: Chain, tuning: Tuning, scales: Scales, layout: GroupLay
     group, proposed, scores = chain.now.group, chain.proposed.group, chain.vector
     start, stop, factor = tuning.blocks[block, 0], tuning.blocks[block, 1], tuning.factor[block]
     copy(group, proposed)
-    is_single = block > 0
+    is_single = stop - start == 1
     if is_single and rng.random() < _TAIL_WALK_SHARE:
         # A walk on the transformed scale reaches the tails that the Gaussian misses.
         unit = _typical_slope(layout, start, tuning.centre[start])

@@ -20,7 +20,7 @@ from ..search import find_modes
 from ..starts import starts_in
 from .state import Scales, Tuning
 from .step import WARM_UP_WINDOWS, BlockedMetropolis
-from .warm_up import excess_autocorrelation, retune, with_ridges
+from .warm_up import CROWDED_WARM_UP, excess_autocorrelation, is_crowded, retune, with_ridges
 
 DRAWS = 1000
 _PAPER_CHAINS, _PAPER_BURN_IN, _PAPER_THINNING = 2, 0.2, 10
@@ -132,7 +132,8 @@ def sample_blocked(
     limits = LIMITS["blocked"]
     chains = Chains(model, CHAINS, seed, cores)
     with progress("Sampling") as report:
-        chains.warm_up(min(sum(WARM_UP_WINDOWS), budget // 2), report)
+        warm_up = sum(WARM_UP_WINDOWS) * (CROWDED_WARM_UP if is_crowded(model.population) else 1)
+        chains.warm_up(min(warm_up, budget // 2), report)
         thinning = 2
         draws = chains.advance(min(DRAWS, (budget - chains.sweeps) // thinning), thinning, report)
         while True:

@@ -1,5 +1,7 @@
 """Learning the blocked sampler's proposals from a window of warm-up draws."""
 
+from collections import Counter
+
 import numpy as np
 
 from numerosity.models.population import Draws, Population
@@ -24,6 +26,17 @@ _WHOLE_GROUP_RATE, _BETA_RATE, _SIGMA_AND_RHO_RATE = 3, 0.06, 0.25
 _RHO_WIDTH = 0.3
 _WALK_STEP, _BLOCK_STEP, _RIDGE_STEP = 0.5, 0.2, 0.2
 
+# With more parameters than this in one task, steps of the whole group are short, so the means also move on their own.
+_FEW_PARAMETERS = 7
+_CROWDED_WHOLE_GROUP_RATE, _CROWDED_MEANS_RATE = 0.5, 2
+_CROWDED_ROUNDS = 2 * ROUNDS_PER_FRESH_DRAW  # the least that a participant then takes
+CROWDED_WARM_UP = 2  # times the usual, since the surrogates have so many more terms
+
+
+def is_crowded(population: Population) -> bool:
+    parameters = Counter(column.task for column in population.columns if not column.slope)
+    return population.has_group and max(parameters.values()) > _FEW_PARAMETERS
+
 
 def first_tuning(population: Population, rng: np.random.Generator) -> Tuning:
     """Proposals that know nothing of the trials."""
@@ -38,6 +51,10 @@ def first_tuning(population: Population, rng: np.random.Generator) -> Tuning:
     rates[population.betas] = _BETA_RATE
     # The whole group moves at once; each coordinate also moves alone, as the funnels of small sigmas need.
     ranges = [(0, population.group_size), *((place, place + 1) for place in range(population.group_size))]
+    rates = np.r_[_WHOLE_GROUP_RATE, rates]
+    if is_crowded(population):
+        ranges.append((0, population.betas.stop))
+        rates = np.r_[_CROWDED_WHOLE_GROUP_RATE, rates[1:], _CROWDED_MEANS_RATE]
     blocks = np.array(ranges if population.has_group else [], np.int64).reshape(-1, 2)
     return Tuning(
         precision=np.zeros((size, size, people)),
@@ -45,9 +62,9 @@ def first_tuning(population: Population, rng: np.random.Generator) -> Tuning:
         archive=rng.standard_normal((_ARCHIVE, size, people)) * spreads[:, None] / 2,
         ridges=fit_ridges(np.zeros((1, size, people)), []),
         by_effort=np.arange(people),
-        round_sizes=np.full(ROUNDS_PER_FRESH_DRAW, people),
+        round_sizes=np.full(_CROWDED_ROUNDS if is_crowded(population) else ROUNDS_PER_FRESH_DRAW, people),
         blocks=blocks,
-        block_rate=np.r_[_WHOLE_GROUP_RATE, rates][: len(blocks)],
+        block_rate=rates[: len(blocks)],
         centre=typical,
         factor=np.tile(np.diag(widths), (len(blocks), 1, 1)),
     )
@@ -58,7 +75,7 @@ def first_scales(population: Population) -> Scales:
     return Scales(
         walk=np.full(people, _WALK_STEP),
         group=np.full(places, 2 / np.sqrt(people)),  # two standard errors of a mean
-        block=np.full(places + 1, _BLOCK_STEP),
+        block=np.full(places + 1 + is_crowded(population), _BLOCK_STEP),
         ridge=np.full((len(population.columns), 2), _RIDGE_STEP),
     )
 
@@ -139,7 +156,9 @@ def _share_effort(tuning: Tuning, chains: Draws, thinning: int) -> Tuning:
     of_whole_group = slowness[0] if len(slowness) else 1
     target = _TARGET_SWEEPS_PER_DRAW * np.clip(of_whole_group, 1, 2)
     excess = np.array([excess_autocorrelation(column) for column in np.moveaxis(chains.theta, 2, 0)]).max(axis=0)
-    rounds = np.clip(np.round(updates * (1 + thinning * excess) / (2 * target)), 1, _MOST_ROUNDS)
+    has_block_of_means = len(tuning.blocks) > 1 + len(tuning.centre)
+    least = _CROWDED_ROUNDS if has_block_of_means else 1
+    rounds = np.clip(np.round(updates * (1 + thinning * excess) / (2 * target)), least, _MOST_ROUNDS)
     rounds = np.ceil(rounds * min(1, (_MOST_ROUNDS + _MEAN_ROUNDS * len(rounds)) / rounds.sum()))
     return tuning._replace(
         by_effort=np.argsort(-rounds, kind="stable"),
