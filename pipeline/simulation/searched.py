@@ -52,8 +52,8 @@ class Search:
             places, guessing, at_least = self._perceive(theta, rng.random(size))
             answers[:] = self._answer_at[(rng.random(size) < at_least).sum(axis=0), places]
             # A guess is marked by minus its kind, until all those of that kind are drawn together.
-            kind = (rng.random(size) > guessing.cumsum(axis=0)).sum(axis=0)
-            np.copyto(answers, -kind, where=kind < len(guessing))
+            kinds = (rng.random(size) > guessing.cumsum(axis=0)).sum(axis=0)
+            np.copyto(answers, -kinds, where=kinds < len(guessing))
         for kind, mine, chances in self._guesses():
             answers = drawn[:, mine]
             answers[answers == -kind] = rng.choice(self._answers, np.sum(answers == -kind), p=chances / chances.sum())
