@@ -12,6 +12,13 @@ import numerosity
 
 STUDIES = {
     "estimation": {"experiment": "estimation"},
+    "wide_estimates": {
+        "experiment": "estimation",
+        "model": "two-regime",
+        "numerosities": (1, 2, 3, 4, 5, 6, 8, 12, 20, 45, 110),
+        "durations_ms": 200,
+        "repeats": 6,
+    },
     "localization": {"experiment": "localization"},
     "comparison_with_cue": {
         "experiment": "discrimination",

@@ -99,7 +99,7 @@ def test_a_posterior_predicts_discrimination_with_its_own_guessing(fit):
 
 def test_a_fit_of_one_person_gives_that_persons_curves():
     alone = numerosity.fit(numerosity.simulate("exp2", participants=1, durations_ms=100), fix={"alpha": 0.3})
-    found = psychophysics(alone, draws=4, numerosities=9, pg=0)["cv"].isel(chain=0, draw=0)
+    found = psychophysics(alone, draws=4, numerosities=9, pg=0, rounding=False)["cv"].isel(chain=0, draw=0)
     exact = psychophysics(bits=alone.trace["posterior"]["bits"].values.flat[0], alpha=0.3, numerosities=9)
     assert found.item() == pytest.approx(exact["cv"].item(), abs=0.001)
 
