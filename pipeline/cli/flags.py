@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from types import NoneType, UnionType
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, Literal, Union, get_args, get_origin
 
 import click
 from pydantic.fields import FieldInfo
@@ -65,7 +65,7 @@ def _flag(name: str, field: FieldInfo) -> Callable[[Any], Any]:
 
 
 def _click_type(kept_as: Any, repeats: bool) -> Any:
-    if get_origin(kept_as) is UnionType or (repeats and get_origin(kept_as) is tuple):
+    if get_origin(kept_as) in (Union, UnionType) or (repeats and get_origin(kept_as) is tuple):
         kept_as = next(part for part in get_args(kept_as) if part is not NoneType)
     if get_origin(kept_as) is Literal:
         return click.Choice(get_args(kept_as))
