@@ -12,6 +12,7 @@ import numerosity
 from numerosity.results.leave_one_out import leave_one_out
 
 FORMAT_1 = Path(__file__).parent / "saved/format_1"
+FORMAT_2 = Path(__file__).parent / "saved/format_2"
 SEEDED = sorted(path.parent.name for path in FORMAT_1.glob("*/seeded.json"))
 # Comparisons now have another likelihood than the one that these were fitted with.
 SAME_LIKELIHOOD = [name for name in SEEDED if not name.startswith("discrimination")]
@@ -44,6 +45,14 @@ def test_it_opens_whole(name):
 @pytest.mark.parametrize("name", [*SAME_LIKELIHOOD, "unconverged"])
 def test_it_keeps_its_likelihood(name):
     fit = numerosity.load(FORMAT_1 / name)
+    total = fit.problem.likelihood.by_participant(fit.theta).sum(axis=-1)
+    np.testing.assert_allclose(total, fit.trace.sample_stats.total_log_likelihood, rtol=1e-5)
+
+
+@pytest.mark.parametrize("name", ["rounded_estimates", "comparisons_with_cue"])
+def test_format_2_opens_whole_and_keeps_its_likelihood(name):
+    fit, run = numerosity.load(FORMAT_2 / name), json.loads((FORMAT_2 / name / "run.json").read_text())
+    assert (fit.run["format_version"], fit.trials.digest) == (2, run["data_hash"])
     total = fit.problem.likelihood.by_participant(fit.theta).sum(axis=-1)
     np.testing.assert_allclose(total, fit.trace.sample_stats.total_log_likelihood, rtol=1e-5)
 
