@@ -5,20 +5,17 @@ difference from the first level. Numbers are also scaled, so their coefficients 
 The gain's terms keep their own units instead, unless those are far too large or small for its priors.
 """
 
-import re
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..reading.answers import answer_roles
 from ..support.errors import InputError
 from ..support.wording import as_written
+from .formulas import parse_formula, split_factor
 from .twins import each_display, second_display
 
-# formulaic would run any Python in a formula, and formulas also arrive in other people's saved fits.
-_FACTOR = re.compile(r"(?P<function>C|log|slope)\(`?(?P<argument>[\w. ]+)`?\)|(?P<name>[\w. ]+)")
 _MOST_LEVELS = 12
 _ORDINARY_SDS = (0.03, 3)
 
@@ -55,7 +52,7 @@ class Effect:
     ) -> None:
         self.formula, self.twins = formula, twins or {}
         table = each_display(table, self.twins)
-        self.parameter, terms = _parse(formula)
+        self.parameter, terms = parse_formula(formula)
         self.terms = terms
         names = dict.fromkeys(name for term in terms for name in term)
         self.factors = {name: _learn_factor(name, table) for name in names}
@@ -171,56 +168,6 @@ class Effect:
         return {f"{factor.column}={level}": np.asarray(coded == level, float) for level in factor.levels[1:]}
 
 
-def covariates_of(formulas: tuple[str, ...]) -> list[str]:
-    """The columns that formulas need from the reader."""
-    names = (name for formula in formulas for term in _parse(formula)[1] for name in term)
-    return list(dict.fromkeys(_split_factor(name)[1] for name in names))
-
-
-def plain_terms(formulas: tuple[str, ...]) -> list[str]:
-    """The columns that formulas name without saying whether they are levels or numbers."""
-    factors = (_split_factor(name) for formula in formulas for term in _parse(formula)[1] for name in term)
-    return list(dict.fromkeys(column for function, column in factors if not function))
-
-
-def sides_of(formula: str) -> tuple[str, str]:
-    return _parse(formula)[0], formula.partition("~")[2].strip()
-
-
-def _parse(formula: str) -> tuple[str, list[tuple[str, ...]]]:
-    from formulaic import Formula
-    from formulaic.errors import FormulaicError
-
-    parameter, tilde, right = formula.partition("~")
-    example = "Write it like 'a ~ load + group + age'; which terms vary by participant is found from the trials."
-    if not tilde or re.search(r"[~|]", right):
-        raise InputError(f"Cannot read the effect {formula!r}. {example}")
-    try:
-        terms = [tuple(factor.expr for factor in term.factors) for term in Formula(right)]
-    except (FormulaicError, SyntaxError) as error:
-        raise InputError(f"Cannot read the effect {formula!r}: {str(error).splitlines()[0]} {example}") from None
-    if ("1",) not in terms or len(terms) == 1:
-        raise InputError(f"The effect {formula!r} needs its intercept and at least one term. {example}")
-    terms.remove(("1",))
-    for term in terms:
-        # Centring changes an interaction's meaning unless the terms within it are there too.
-        if any(set(term) - {name} not in [set(), *map(set, terms)] for name in term):
-            raise InputError(f"In {formula!r}, write {'*'.join(term)}: an interaction needs its main effects.")
-    return parameter.strip(), terms
-
-
-def _split_factor(name: str) -> tuple[str | None, str]:
-    match = _FACTOR.fullmatch(name)
-    if not match:
-        raise InputError(
-            f"An effect's terms are columns, log(column), C(column) or slope(column), and {name!r} is none of those."
-        )
-    column = match["argument"] or match["name"]
-    if column.casefold() in (*answer_roles(), "count", "participant", "task"):
-        raise InputError(f"{column} cannot be a term of an effect.")
-    return match["function"], column
-
-
 def _in_own_units(factor: Factor) -> Factor:
     """An area in pixels, say, is counted in the power of ten that is nearest its sd."""
     is_ordinary = factor.logged or _ORDINARY_SDS[0] <= factor.sd <= _ORDINARY_SDS[1]
@@ -228,7 +175,7 @@ def _in_own_units(factor: Factor) -> Factor:
 
 
 def _learn_factor(name: str, table: pd.DataFrame) -> Factor:
-    function, column = _split_factor(name)
+    function, column = split_factor(name)
     values = table[column]
     distinct = sorted(values.dropna().unique())
     if values.isna().any() or len(distinct) < 2:

@@ -13,7 +13,7 @@ from ..registry.observers import find_observer
 from ..support.errors import InputError
 from ..support.messages import say
 from .assuming import shared_top
-from .effects import covariates_of, plain_terms
+from .formulas import covariates_of, plain_terms
 from .settings import Settings
 
 

@@ -11,7 +11,8 @@ from numerosity.models.priors import Prior
 
 from ..support.errors import InputError, unknown
 from . import gain
-from .effects import Effect, covariates_of, sides_of
+from .effects import Effect
+from .formulas import covariates_of, sides_of
 from .options import ModelOptions
 from .twins import each_display, twins_among
 

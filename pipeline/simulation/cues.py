@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ..problem.effects import covariates_of
+from ..problem.formulas import covariates_of
 from ..reading.cues import DERIVED_FROM, derive, twin
 from .replies import one_row_a_trial
 

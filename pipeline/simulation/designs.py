@@ -11,7 +11,7 @@ from numerosity.models.observers.scene import OBSERVER as SCENE
 from numerosity.models.parameters import GUESSING
 from numerosity.models.tasks.task import Task
 
-from ..problem.effects import covariates_of
+from ..problem.formulas import covariates_of
 from ..problem.options import ModelOptions
 from ..problem.problem import Problem
 from ..reading.limits import MOST_TRIALS

@@ -6,7 +6,7 @@ from pathlib import Path
 from numerosity.models.observers.observer import Observer
 from numerosity.models.parameters import GAIN
 
-from ...problem.effects import sides_of
+from ...problem.formulas import sides_of
 from ...problem.intake import read_for_model
 from ...problem.settings import Settings
 from ...reading.reader import Data

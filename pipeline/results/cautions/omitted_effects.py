@@ -11,7 +11,7 @@ from numerosity.models.parameters import GUESSING
 from numerosity.models.population import Draws
 
 from ...inference.convergence import Summary
-from ...problem.effects import sides_of
+from ...problem.formulas import sides_of
 from ...problem.options import SamplerOptions
 from ...problem.problem import Problem
 from ...support.caution import Caution
