@@ -11,7 +11,7 @@ from numerosity.inference.search import State, find_modes, region_of
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:Not converged")]
 CROSSING = 2
-POOR_PEAK = np.array([0.45, 0.52, np.log(4.6), -0.55, -2.3, -6.0])
+POOR_PEAK = np.array([0.45, 0.52, np.log(4.6), -0.55, -2.3, -6.0, 3.3, -2.2])
 
 
 @pytest.fixture(scope="module")

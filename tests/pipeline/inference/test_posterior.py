@@ -6,6 +6,7 @@ import pytest
 from scipy import special, stats
 
 import numerosity
+from numerosity.inference.blocked import warm_up
 from numerosity.inference.blocked.ridges import curvature, fit_ridges
 from numerosity.inference.blocked.rounds import Chains
 from numerosity.inference.hierarchy import Hierarchy
@@ -23,14 +24,17 @@ REAL_POSTERIORS = {
 }
 
 
-def test_every_move_keeps_the_prior_when_trials_say_nothing():
+@pytest.mark.parametrize("few_parameters", [7, 0], ids=["usual", "means_move_together"])
+def test_every_move_keeps_the_prior_when_trials_say_nothing(monkeypatch, few_parameters):
     """Proposals are given wrong surrogates and ridges on purpose: only exact Hastings ratios survive that."""
+    monkeypatch.setattr(warm_up, "_FEW_PARAMETERS", few_parameters)
     parameters = tuple(numerosity.Parameter(name, "", "identity", (1, 1), (1, 1)) for name in ("x", "y"))
     blind = numerosity.Observer("blind", "", "", parameters, mass=lambda p, n, t, low, high: 1 / 49)
     table = pd.DataFrame({"participant": list("aabbcc"), "numerosity": 3, "response": [3, np.nan] * 3})
     table = table.assign(numerosity_2=[np.nan, 4] * 3, chose=[np.nan, 1] * 3)
     priors = {"sigma_x": "HalfNormal(1)", "sigma_y": "Gamma(3, 3)"}
-    problem = Problem.of(Trials.of(table), ModelOptions.of(fix={"pg": 0.1, "bias": 0}, prior=priors), blind)
+    options = ModelOptions.of(fix={"pg": 0.1, "bias": 0}, guess="prior", prior=priors)
+    problem = Problem.of(Trials.of(table), options, blind)
     chains, rng = Chains(Hierarchy(problem), 2, 0, 2), np.random.default_rng(0)
     chains.warm_up(280, print)
     bent = rng.normal(1, 1.3, (4000, 4, 3))
@@ -55,7 +59,8 @@ def test_every_move_keeps_the_prior_when_trials_say_nothing():
 
 
 def test_one_participant_matches_quadrature():
-    fit = numerosity.fit(numerosity.simulate("exp2", participants=1, durations_ms=100, repeats=3))
+    trials = numerosity.simulate("exp2", participants=1, durations_ms=100, repeats=3, published=True)
+    fit = numerosity.fit(trials, published=True)
     grid = (
         np.array(np.meshgrid(np.linspace(10, 35, 250), np.linspace(-3, 1, 60), np.linspace(-10, 1, 50)))
         .reshape(3, -1)

@@ -89,8 +89,9 @@ def test_nothing_is_reported_of_a_task_that_a_person_never_did(case, tmp_path):
 
 @pytest.mark.slow
 def test_capacity_follows_an_effect_of_exposure():
-    trials = numerosity.simulate("exp2", participants=6)
-    fit = numerosity.fit(trials, effect="a ~ C(duration_s)", fix="k=0")
+    answers = {"guess": "prior", "rounding": False}
+    trials = numerosity.simulate("exp2", participants=6, **answers)
+    fit = numerosity.fit(trials, effect="a ~ C(duration_s)", fix="k=0", **answers)
     truth = pd.DataFrame(json.loads(trials.attrs["truth"])["participants"])
     for ms in (50, 150, 450):
         expected = (truth["a"] * (ms / 1000) ** truth["k"]).mean()
