@@ -49,6 +49,7 @@ def test_examples_run(page, languages, tmp_path, monkeypatch):
             runpy.run_path("example.py")
 
 
+@pytest.mark.slow
 def test_the_settings_example_is_obeyed(tmp_path):
     numerosity.simulate("exp2", tmp_path / "trials.csv", participants=4, within="load=a,b")
     (tmp_path / "settings.toml").write_text(blocks("reference.md", "toml")[0][1])

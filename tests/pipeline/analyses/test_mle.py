@@ -91,6 +91,7 @@ def test_the_summed_table_counts_parameters_and_marks_the_unfair_rows(result):
     assert both["favour_reference"] == (halves > 0).sum()
 
 
+@pytest.mark.slow
 def test_many_trials_recover_the_truth_and_pin_it_down():
     many = numerosity.simulate("exp2", participants=2, repeats=100)
     truth, found = json.loads(many.attrs["truth"])["participants"], numerosity.mle(many, model="scene").participants

@@ -52,6 +52,7 @@ def test_the_gradient_through_the_guessing_mixture_matches_autodiff():
     np.testing.assert_allclose(values[4], values[5], rtol=1e-5, atol=1e-6)
 
 
+@pytest.mark.slow
 def test_the_step_targets_the_density_of_the_pymc_model():
     design = {"within": "load=a,b", "between": "group=x,y"}
     model = hierarchy(

@@ -180,6 +180,7 @@ def test_refusals(options, message):
         problem_of(table[table[["numerosity", "numerosity_2"]].max(axis=1) < 100], **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("task", "model"),
     [("comparison", "weber-time"), *(("estimation", name) for name in ("power", "scene", "scene-variable"))],

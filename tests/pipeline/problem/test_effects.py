@@ -38,6 +38,7 @@ def test_only_within_participant_terms_vary_by_participant(fit):
     assert fit.trace.posterior.slope_a.a_slope.values.tolist() == ["load=low"]
 
 
+@pytest.mark.slow
 def test_a_simulated_effect_is_what_separate_fits_find():
     trials = numerosity.simulate(
         "exp2",
@@ -65,6 +66,7 @@ def test_a_person_is_placed_among_peers_with_the_same_covariates(fit):
         numerosity.place(fit, person.assign(group="control").query("duration_s == 0.05"))
 
 
+@pytest.mark.slow
 def test_guessing_can_depend_on_duration():
     options = {"model": "weber", "guess_by_duration": True}
     trials = numerosity.simulate("exp2", participants=12, truth={"beta_logit_pg": -1, "mu_logit_pg": -2}, **options)
