@@ -8,15 +8,13 @@ import time
 
 STARTED = time.perf_counter()
 
-import json
 import sys
 
-import arviz as az
 import numpy as np
-import nutpie
 import pandas as pd
 import pymc as pm
 import pytensor.tensor as pt
+from nutpie_run import sample_and_print
 from scipy import stats
 
 # The mean and sd of each mean's prior, and the scale of each sigma's.
@@ -70,22 +68,7 @@ def main(path):
         pg, share = (pm.math.sigmoid(theta[:, list(PRIORS).index(name)])[who] for name in ("logit_pg", "logit_prior_share"))
         in_range, from_prior = guesses(trials.numerosity.to_numpy(), answers)
         pm.Potential("trials", pt.log((1 - pg) * seen + pg * (in_range + share * (from_prior - in_range))).sum())
-    compiled = nutpie.compile_pymc_model(model)
-    before, cpu_before = time.perf_counter(), time.process_time()
-    trace = nutpie.sample(compiled, chains=4, cores=2, tune=500, draws=1000, seed=1, progress_bar=False)
-    seconds, cpu_seconds = time.perf_counter() - before, time.process_time() - cpu_before
-    summary = az.summary(trace, var_names=["mu", "sigma", "theta"], round_to="none")
-    group = summary.iloc[: 2 * len(PRIORS)].set_axis([f"{level}_{name}" for level in ("mu", "sigma") for name in PRIORS])
-    print(json.dumps({
-        "ess_per_second": summary.ess_bulk.min() / seconds,
-        "min_ess_bulk": summary.ess_bulk.min(),
-        "max_r_hat": summary.r_hat.max(),
-        "sampling_seconds": seconds,
-        "sampling_cpu_seconds": cpu_seconds,
-        "process_seconds": time.perf_counter() - STARTED,
-        "group_mean": group["mean"].to_dict(),
-        "group_sd": group["sd"].to_dict(),
-    }))
+    sample_and_print(model, PRIORS, STARTED)
 
 
 if __name__ == "__main__":
