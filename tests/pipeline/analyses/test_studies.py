@@ -52,7 +52,8 @@ def test_a_cluster_survives_a_killed_worker(planned):
     pd.testing.assert_frame_equal(found, planned)
 
 
-def test_an_interrupted_study_resumes(tmp_path):
+def interrupted_job():
+    """A job that squares its index and is interrupted at its third call, with the list of its calls."""
     done = []
 
     def job(plan, index):
@@ -61,6 +62,11 @@ def test_an_interrupted_study_resumes(tmp_path):
             raise KeyboardInterrupt
         return index**2
 
+    return job, done
+
+
+def test_an_interrupted_study_resumes(tmp_path):
+    job, done = interrupted_job()
     with pytest.raises(KeyboardInterrupt):
         run_jobs("Squaring", job, tmp_path, 5, ClusterOptions(workers=1))
     assert run_jobs("Squaring", job, tmp_path, 5, ClusterOptions(workers=1)) == [0, 1, 4, 9, 16]
@@ -69,14 +75,7 @@ def test_an_interrupted_study_resumes(tmp_path):
 
 @pytest.mark.parametrize("damage", [lambda file: file[:3], lambda file: b"7" + file[1:]])
 def test_a_damaged_checkpoint_is_done_again(tmp_path, monkeypatch, damage):
-    done = []
-
-    def job(plan, index):
-        done.append(index)
-        if done == [0, 1, 2]:
-            raise KeyboardInterrupt
-        return index**2
-
+    job, done = interrupted_job()
     monkeypatch.setenv("NUMEROSITY_CACHE", str(tmp_path))
     with pytest.raises(KeyboardInterrupt):
         run_jobs("Squaring", job, None, 3, ClusterOptions(workers=1))
