@@ -4,7 +4,7 @@ import numpy as np
 
 from .compiling import call_chances, call_probit, inlined, kernel, part
 from .displays import gain_of
-from .lookup import interpolate, set_corners, set_counts
+from .lookup import interpolate, place_in_table, set_counts
 from .normal import phi
 from .packing import (
     BIAS_SLOT,
@@ -77,20 +77,20 @@ def set_choices(packed: Packed, run: int, work: Workspace) -> None:
     displays = work.displays
     first = second = -1
     yes = no = 0.0
-    set_corners(packed, 0, work)
+    if len(packed.table.values):
+        for display in range(1 if packed.has_pairs or packed.known_standard else 2):
+            place_in_table(packed, display, display, work)
     for row in range(start, packed.runs[run + 1, FIRST_ROW]):
         if (packed.details[row, SECOND] != second or packed.cues) and not packed.has_pairs:
             first, second = -1, packed.details[row, SECOND]
             if not packed.known_standard:
-                set_corners(packed, 1, work)
                 set_counts(packed, 1, gain_of(packed, row, 1, work), second, work)
-                set_corners(packed, 0, work)
             _set_chances(task[CHANCES_ADDRESS], work.own_parameters, displays, second if packed.known_standard else 0)
         if packed.outcome[row] != first:
             first = packed.outcome[row]
             if packed.has_pairs:
-                yes = interpolate(packed.table, work, first)
-                no = interpolate(packed.table, work, first + 1)
+                yes = interpolate(packed.table, 0, first, work)
+                no = interpolate(packed.table, 0, first + 1, work)
             else:
                 set_counts(packed, 0, gain_of(packed, row, 0, work), first, work)
                 yes, no = _yes_and_no(displays[0], displays)

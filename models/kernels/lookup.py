@@ -11,6 +11,7 @@ from .packing import (
     OFFSET,
     SHARE,
     SPREAD_AXIS,
+    SPREAD_SHARE,
     UPPER,
     VALUE,
     Packed,
@@ -47,79 +48,66 @@ def _locate_parameter(table: Table, axis: int, value: float, work: Workspace) ->
 
 
 @inlined
-def set_corners(packed: Packed, display: int, work: Workspace) -> None:
-    table, strides, parameters = packed.table, packed.table.strides, work.parameters[display]
-    if len(table.values) == 0:
-        return
+def place_in_table(packed: Packed, display: int, line: int, work: Workspace) -> None:
+    """Note, in one line of the workspace, the corners around a display's parameters and their weights."""
+    table, parameters, weights = packed.table, work.parameters[display], work.weights[line]
     capacity = call_capacity(packed.function, (parameters, work.durations[display]))
     at_spread, spread = _locate_parameter(table, SPREAD_AXIS, parameters[table.slots[SPREAD_AXIS]], work)
     at_alpha, alpha = _locate_parameter(table, ALPHA_AXIS, parameters[table.slots[ALPHA_AXIS]], work)
     at_bits, bits = _locate(table, BITS_AXIS, capacity)
-    for corner in range(4):
-        up_alpha, up_bits = corner >> 1, corner & 1
-        offset = at_spread + at_alpha + at_bits + up_alpha * strides[ALPHA_AXIS] + up_bits * strides[BITS_AXIS]
-        weight = (alpha if up_alpha else 1 - alpha) * (bits if up_bits else 1 - bits)
-        work.corners[corner], work.weights[corner] = offset, weight * (1 - spread)
-        if strides[SPREAD_AXIS]:
-            work.corners[4 + corner], work.weights[4 + corner] = offset + strides[SPREAD_AXIS], weight * spread
+    work.offsets[line], weights[SPREAD_SHARE] = at_spread + at_alpha + at_bits, spread
+    weights[0], weights[1] = (1 - alpha) * (1 - bits), (1 - alpha) * bits
+    weights[2], weights[3] = alpha * (1 - bits), alpha * bits
 
 
 @inlined
-def interpolate(table: Table, work: Workspace, outcome: int) -> float:
-    values, at, weights = table.values, work.corners, work.weights
-    total = 0.0
-    for corner in range(4):
-        total += weights[corner] * values[np.uint64(at[corner] + outcome)]
-    if table.strides[SPREAD_AXIS]:
-        for corner in range(4, 8):
-            total += weights[corner] * values[np.uint64(at[corner] + outcome)]
-    return total
-
-
-@inlined
-def interpolate_rows(table: Table, outcomes: np.ndarray, work: Workspace) -> None:
-    """As `interpolate` for each outcome, with the corners held in registers: this is most of a fit's work."""
-    values, at, weights, rows = table.values, work.corners, work.weights, work.rows
-    for corner in range(0, 8 if table.strides[SPREAD_AXIS] else 4, 4):
-        a, b, c, d = values[at[corner] :], values[at[corner + 1] :], values[at[corner + 2] :], values[at[corner + 3] :]
-        of_a, of_b, of_c, of_d = weights[corner], weights[corner + 1], weights[corner + 2], weights[corner + 3]
-        for row in range(len(outcomes)):
-            place = np.uint32(outcomes[row])
-            value = of_a * a[place] + of_b * b[place] + of_c * c[place] + of_d * d[place]
-            rows[row] = rows[row] + value if corner else value
-
-
-@inlined
-def _between(low: float, high: float, share: float) -> float:
-    return (1 - share) * low + share * high
-
-
-@inlined
-def _in_plane(table: Table, offset: int, alpha: float, bits: float) -> float:
+def _in_plane(table: Table, weights: np.ndarray, lowest: int) -> float:
     values, up, along = table.values, table.strides[ALPHA_AXIS], table.strides[BITS_AXIS]
-    low = _between(values[np.uint64(offset)], values[np.uint64(offset + along)], bits)
-    return _between(low, _between(values[np.uint64(offset + up)], values[np.uint64(offset + up + along)], bits), alpha)
+    low = weights[0] * values[np.uint64(lowest)] + weights[1] * values[np.uint64(lowest + along)]
+    return low + weights[2] * values[np.uint64(lowest + up)] + weights[3] * values[np.uint64(lowest + up + along)]
 
 
 @inlined
-def interpolate_varying(table: Table, outcomes: np.ndarray, work: Workspace) -> None:
-    """Turn each row's capacity into its probability, in a run that varies."""
-    # Several short loops let the processor overlap rows, and take half the time of one long one.
-    offsets, shares, length = work.offsets, work.shares, len(outcomes)
-    for row in range(length):
-        offset, shares[BITS_AXIS, row] = _locate(table, BITS_AXIS, work.rows[row])
-        offsets[row] = offset + outcomes[row]
-    for axis in (SPREAD_AXIS, ALPHA_AXIS):
-        values = work.varying[0, table.slots[axis]]
-        for row in range(length if table.strides[axis] else 0):
-            offset, shares[axis, row] = _locate_parameter(table, axis, values[row], work)
-            offsets[row] += offset
-    for row in range(length):
-        work.rows[row] = _in_plane(table, offsets[row], shares[ALPHA_AXIS, row], shares[BITS_AXIS, row])
-    for row in range(length if table.strides[SPREAD_AXIS] else 0):
-        offset = offsets[row] + table.strides[SPREAD_AXIS]
-        above = _in_plane(table, offset, shares[ALPHA_AXIS, row], shares[BITS_AXIS, row])
-        work.rows[row] = _between(work.rows[row], above, shares[SPREAD_AXIS, row])
+def interpolate(table: Table, line: int, outcome: int, work: Workspace) -> float:
+    weights, lowest = work.weights[np.uint64(line)], work.offsets[np.uint64(line)] + outcome
+    value = _in_plane(table, weights, lowest)
+    if table.strides[SPREAD_AXIS] == 0:
+        return value
+    share = weights[SPREAD_SHARE]
+    return (1 - share) * value + share * _in_plane(table, weights, lowest + table.strides[SPREAD_AXIS])
+
+
+@inlined
+def interpolate_rows(table: Table, lines: np.ndarray, outcomes: np.ndarray, work: Workspace) -> None:
+    """As `interpolate` for each outcome, with the corners held in registers: this is most of a fit's work."""
+    up, along, next_spread = table.strides[ALPHA_AXIS], table.strides[BITS_AXIS], table.strides[SPREAD_AXIS]
+    rows, length = work.rows, np.uint64(len(lines))
+    for plane in range(2 if next_spread else 1):
+        a = table.values[plane * next_spread :]
+        b, c, d = a[along:], a[up:], a[up + along :]
+        row = np.uint64(0)
+        while row < length:
+            line = lines[row]
+            weights, lowest = work.weights[line], work.offsets[line]
+            share = weights[SPREAD_SHARE] if plane else 1 - weights[SPREAD_SHARE]
+            of_a, of_b, of_c, of_d = share * weights[0], share * weights[1], share * weights[2], share * weights[3]
+            while row < length and lines[row] == line:
+                place = np.uint64(lowest + outcomes[row])
+                value = of_a * a[place] + of_b * b[place] + of_c * c[place] + of_d * d[place]
+                rows[row] = rows[row] + value if plane else value
+                row += np.uint64(1)
+
+
+@inlined
+def _add_corners(table: Table, lowest: int, weights: np.ndarray, counts: np.ndarray) -> None:
+    """As `interpolate` for adjacent outcomes, a corner at a time, which the processor does several at once."""
+    strides, share = table.strides, weights[SPREAD_SHARE]
+    for corner in range(8 if strides[SPREAD_AXIS] else 4):
+        spread, alpha, bits = corner >> 2, corner >> 1 & 1, corner & 1
+        offset = spread * strides[SPREAD_AXIS] + alpha * strides[ALPHA_AXIS] + bits * strides[BITS_AXIS]
+        values, weight = table.values[lowest + offset :], weights[corner & 3] * (share if spread else 1 - share)
+        for count in range(len(counts) if weight else 0):
+            counts[count] += weight * values[count]
 
 
 @inlined
@@ -137,15 +125,12 @@ def mass_of(packed: Packed, display: int, outcome: int, work: Workspace) -> floa
 
 @inlined
 def set_counts(packed: Packed, display: int, gain: float, first_outcome: int, work: Workspace) -> None:
-    """Set the distribution of one display's estimate over 1..cells. A table's corners are already set."""
+    """Set the distribution of one display's estimate over 1..cells. In a table, it is already placed."""
     counts = work.displays[0]
     for count in range(len(counts)):
         counts[count] = 0.0
     if len(packed.table.values):
-        for corner in range(8 if packed.table.strides[SPREAD_AXIS] else 4):
-            values, weight = packed.table.values[work.corners[corner] + first_outcome :], work.weights[corner]
-            for count in range(len(counts) if weight else 0):
-                counts[count] += weight * values[count]
+        _add_corners(packed.table, work.offsets[display] + first_outcome, work.weights[display], counts)
         return
     total = 0.0
     look_at(packed, display, gain * packed.outcomes[first_outcome, NUMEROSITY], True, work)

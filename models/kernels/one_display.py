@@ -2,15 +2,29 @@
 
 import numpy as np
 
-from .compiling import call_capacity, inlined
-from .displays import gain_of, take_display
-from .lookup import interpolate, interpolate_rows, interpolate_varying, look_at, mass_of, set_corners
-from .packing import NEW, NO_OUTCOME, NO_SLOT, NUMEROSITY, SEEN, VARYING, Packed, Workspace
+from .compiling import inlined
+from .displays import gain_of, set_display, set_varying, take_display
+from .lookup import interpolate, interpolate_rows, look_at, mass_of, place_in_table
+from .packing import (
+    END_CONDITION,
+    FIRST_CONDITION,
+    FIRST_ROW,
+    NEW,
+    NO_OUTCOME,
+    NO_SLOT,
+    NUMEROSITY,
+    SEEN,
+    VARYING,
+    Packed,
+    Workspace,
+)
+
+_NO_LINE = -1
 
 
 @inlined
-def _rounded(packed: Packed, row: int, unrounded: float, rounding: float, is_table: bool, work: Workspace) -> float:
-    """Mix in the coarser grains that can give this row's answer."""
+def _rounded(packed: Packed, row: int, unrounded: float, rounding: float, line: int, work: Workspace) -> float:
+    """Mix in the coarser grains that can give this row's answer. `line` is its place in the workspace, if any."""
     grains, place = packed.grains, np.uint64(row)
     odds = rounding * rounding * rounding * grains.inverse_cubes[place]
     at_least = 1 / (1 + grains.reluctance[0] * odds)
@@ -19,32 +33,42 @@ def _rounded(packed: Packed, row: int, unrounded: float, rounding: float, is_tab
         coarser = 1 / (1 + grains.reluctance[grain + 1] * odds) if grain + 1 < len(grains.reluctance) else 0.0
         share, at_least, outcome = at_least - coarser, coarser, grains.outcomes[place, grain]
         if outcome != NO_OUTCOME:
-            value = interpolate(packed.table, work, outcome) if is_table else mass_of(packed, 0, outcome, work)
+            value = (
+                mass_of(packed, 0, outcome, work)
+                if line == _NO_LINE
+                else interpolate(packed.table, line, outcome, work)
+            )
             total += share * value
     return total
 
 
 @inlined
-def _from_table(packed: Packed, start: int, outcomes: np.ndarray, change: int, slot: int, work: Workspace) -> None:
-    if change == VARYING:
-        for row in range(len(outcomes)):
-            take_display(packed, start, row, 0, work)
-            work.rows[row] = call_capacity(packed.function, (work.parameters[0], work.durations[0]))
-        interpolate_varying(packed.table, outcomes, work)
-    else:
-        if change == NEW:
-            set_corners(packed, 0, work)
-        interpolate_rows(packed.table, outcomes, work)
-    for row in range(0 if slot == NO_SLOT else len(outcomes)):
-        if change == VARYING:
-            take_display(packed, start, row, 0, work)
-            if packed.grains.coarsest[start + row]:
-                set_corners(packed, 0, work)
-        work.rows[row] = _rounded(packed, start + row, work.rows[row], work.parameters[0, slot], True, work)
+def _place_block(packed: Packed, run: int, work: Workspace) -> None:
+    """Placing a condition is a long chain of steps. Done one after another, the processor overlaps them."""
+    examples = packed.examples[packed.runs[run, FIRST_CONDITION] : packed.runs[run, END_CONDITION]]
+    for line in range(len(examples)):
+        set_display(packed, examples[line], 0, work)
+        place_in_table(packed, 0, line, work)
 
 
 @inlined
-def _from_masses(packed: Packed, start: int, outcomes: np.ndarray, change: int, slot: int, work: Workspace) -> None:
+def set_from_table(packed: Packed, run: int, change: int, slot: int, work: Workspace) -> None:
+    """Set the probability of each row's answer, without guessing. `slot` is that of the task's rounding, if any."""
+    start, end = packed.runs[run, FIRST_ROW], packed.runs[run + 1, FIRST_ROW]
+    if change == NEW:
+        _place_block(packed, run, work)
+    if packed.habits_vary:
+        set_varying(packed, start, end - start, 0, work)
+    lines = packed.condition[start:end]
+    interpolate_rows(packed.table, lines, packed.outcome[start:end], work)
+    for row in range(0 if slot == NO_SLOT else end - start):
+        rounding = work.varying[0, slot, row] if packed.habits_vary else work.parameters[0, slot]
+        work.rows[row] = _rounded(packed, start + row, work.rows[row], rounding, lines[row], work)
+
+
+@inlined
+def set_from_masses(packed: Packed, start: int, outcomes: np.ndarray, change: int, slot: int, work: Workspace) -> None:
+    """As `set_from_table`, for an observer that has none."""
     for row in range(len(outcomes)):
         if change == VARYING:
             take_display(packed, start, row, 0, work)
@@ -54,14 +78,5 @@ def _from_masses(packed: Packed, start: int, outcomes: np.ndarray, change: int, 
             look_at(packed, 0, seen, is_new, work)
         value = mass_of(packed, 0, outcomes[row], work)
         if slot != NO_SLOT:
-            value = _rounded(packed, start + row, value, work.parameters[0, slot], False, work)
+            value = _rounded(packed, start + row, value, work.parameters[0, slot], _NO_LINE, work)
         work.rows[row] = value
-
-
-@inlined
-def set_one_display(packed: Packed, start: int, outcomes: np.ndarray, change: int, slot: int, work: Workspace) -> None:
-    """Set the probability of each row's answer, without guessing. `slot` is that of the task's rounding, if any."""
-    if len(packed.table.values):
-        _from_table(packed, start, outcomes, change, slot, work)
-    else:
-        _from_masses(packed, start, outcomes, change, slot, work)

@@ -2,7 +2,8 @@
 
 A participant's trials are adjacent, and identical ones are one weighted *row*. A *term* is a covariate of
 one parameter, and a *cue* is a term of the gain. A *run* is a stretch of rows of one task, with the same durations and
-terms, and so the same parameters. Where such stretches would be very short, runs *vary* instead: each row has its own.
+terms, which make a *condition*. Where such stretches would be very short, runs *vary* instead: each row has its own.
+Runs that read one display from a table have a *block* of conditions, which are all placed in it before any is read.
 An *outcome* is a numerosity with a range of percepts, or with an event. A table has a value for each outcome at each
 node of its grid.
 """
@@ -12,10 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 SPREAD_AXIS, ALPHA_AXIS, BITS_AXIS = range(3)
-LONGEST_RUN = 64
+LONGEST_RUN = LARGEST_BLOCK = 64
 NO_SLOT = NO_COLUMN = NO_OUTCOME = -1
 # The columns of Packed.runs. A run's weight is 0 if its rows' differ.
-FIRST_ROW, TASK, RUN_WEIGHT, CHANGE = range(4)
+FIRST_ROW, TASK, RUN_WEIGHT, CHANGE, FIRST_CONDITION, END_CONDITION = range(6)
 # A run's parameters are those of the run before, or new, or vary from row to row.
 SAME, NEW, VARYING = range(3)
 # Of Packed.details: the second display's first outcome (its numerosity if known), and whether the answer was not 1.
@@ -32,6 +33,8 @@ SLOT, FIRST_TERM, END_TERM = range(3)
 LOG_RATIO, SIGN, FIRST_CUE = range(3)
 # The lines of Workspace.located.
 VALUE, OFFSET, SHARE = range(3)
+# Of Workspace.weights, after those of four corners: the share of the way to the next spread.
+SPREAD_SHARE = 4
 # How the probability of a range of percepts is found, where there is no table.
 BY_MASS, NORMAL, LOG_NORMAL, LOG_LOGISTIC = range(4)
 # Of Workspace.percept: its mean and sd, the numerosity that was seen, and the first of the observer's own notes.
@@ -75,10 +78,13 @@ class Packed(NamedTuple):
     guessing_slot: int
     columns: np.ndarray  # (task, coefficient): the column of theta of each slot, then each term, and then each cue
     varied: np.ndarray  # a row for each parameter that has terms
+    habits_vary: bool  # whether any of those is a task's
     cues: int
     tasks: np.ndarray
     first_run: np.ndarray  # of each participant, and one past the last
     runs: np.ndarray  # with a closing run
+    examples: np.ndarray  # a row of each condition of each block
+    condition: np.ndarray  # of each row, within its block
     displays: np.ndarray  # (display, 1 + term, row): the duration, and then each term's value
     outcome: np.ndarray  # of each row; in a choice, that of the first display's count 1, or of the pair's answer 1
     grains: Grains
@@ -96,13 +102,11 @@ class Workspace(NamedTuple):
     durations: np.ndarray
     varying: np.ndarray  # (display, slot, row), in a run that varies
     variances: np.ndarray  # (display, row): of a closed form's percepts, in a run that varies
-    offsets: np.ndarray  # of each row's lowest corner, in a run that varies
-    shares: np.ndarray  # (axis, row): of the way from that corner to the next
+    offsets: np.ndarray  # of the lowest corner, for each condition of a block or else each display of a choice
+    weights: np.ndarray  # a line for each of those
     own_parameters: np.ndarray  # of a choice
     located: np.ndarray  # where the last spread and alpha lay in the table
     percept: np.ndarray
-    corners: np.ndarray
-    weights: np.ndarray
     displays: np.ndarray  # a display's distribution, and then the chances of each answer
     rows: np.ndarray
 
@@ -114,13 +118,11 @@ def workspace(packed: Packed) -> Workspace:
         durations=np.zeros(2),
         varying=np.zeros((2, len(packed.links), LONGEST_RUN)),
         variances=np.zeros((2, LONGEST_RUN)),
-        offsets=np.zeros(LONGEST_RUN, np.int64),
-        shares=np.zeros((3, LONGEST_RUN)),
+        offsets=np.zeros(LARGEST_BLOCK, np.int64),
+        weights=np.zeros((LARGEST_BLOCK, SPREAD_SHARE + 1)),
         own_parameters=np.zeros(len(packed.links)),
         located=np.full((2, 3), np.nan),
         percept=np.zeros(PERCEPT_SIZE),
-        corners=np.zeros(8, np.int64),
-        weights=np.zeros(8),
         displays=np.zeros((3, packed.cells)),
         rows=np.zeros(LONGEST_RUN),
     )

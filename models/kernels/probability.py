@@ -10,7 +10,8 @@ from .choices import set_choices
 from .closed_forms import set_comparisons
 from .compiling import addressed, compiled, inlined
 from .displays import set_display, set_participant, set_varying
-from .one_display import set_one_display
+from .guessing import add_guesses
+from .one_display import set_from_masses, set_from_table
 from .packing import (
     BY_COUNTS,
     CHANGE,
@@ -30,8 +31,6 @@ from .packing import (
     workspace,
 )
 
-# Keeps the log-likelihood finite where a model without guessing calls an answer impossible.
-SMALLEST_PROBABILITY = 1e-150
 # A product of two numbers above this cannot underflow.
 _SAFE_PRODUCT = 1e-150
 
@@ -51,36 +50,7 @@ def _set_probabilities(packed: Packed, run: int, path: int, change: int, work: W
     elif path != ONE_DISPLAY:
         set_comparisons(packed, run, work)
     else:
-        set_one_display(packed, start, outcomes, change, packed.tasks[packed.runs[run, TASK], ROUNDING_SLOT], work)
-
-
-@inlined
-def _mixed(model: float, guess: float, pg: float) -> float:
-    return (1 - pg) * model + pg * guess + SMALLEST_PROBABILITY
-
-
-@inlined
-def _add_guesses(packed: Packed, start: int, length: int, varies: bool, share_slot: int, work: Workspace) -> float:
-    """Returns the product of the rows' probabilities."""
-    probabilities, guess, towards_prior, product = work.rows, packed.guess[start:], packed.towards_prior[start:], 1.0
-    if varies:
-        for row in range(length):
-            share = 0.0 if share_slot == NO_SLOT else work.varying[0, share_slot, row]
-            pg = work.varying[0, packed.guessing_slot, row]
-            probabilities[row] = _mixed(probabilities[row], guess[row] + share * towards_prior[row], pg)
-            product *= probabilities[row]
-        return product
-    pg = work.parameters[0, packed.guessing_slot]
-    if share_slot == NO_SLOT:
-        for row in range(length):
-            probabilities[row] = _mixed(probabilities[row], guess[row], pg)
-            product *= probabilities[row]
-        return product
-    share = work.parameters[0, share_slot]
-    for row in range(length):
-        probabilities[row] = _mixed(probabilities[row], guess[row] + share * towards_prior[row], pg)
-        product *= probabilities[row]
-    return product
+        set_from_masses(packed, start, outcomes, change, packed.tasks[packed.runs[run, TASK], ROUNDING_SLOT], work)
 
 
 @inlined
@@ -113,8 +83,13 @@ def evaluate(
                 task, change = packed.runs[run, TASK], max(change, NEW)
                 path, share_slot = packed.tasks[task, PATH], packed.tasks[task, PRIOR_SHARE_SLOT]
                 set_participant(packed, theta, person, task, work)
-            _set_probabilities(packed, run, path, change, work)
-            of_run = _add_guesses(packed, start, length, change == VARYING, share_slot, work)
+            if path == ONE_DISPLAY and len(packed.table.values):
+                set_from_table(packed, run, change, packed.tasks[task, ROUNDING_SLOT], work)
+                varies = packed.habits_vary
+            else:
+                _set_probabilities(packed, run, path, change, work)
+                varies = change == VARYING
+            of_run = add_guesses(packed, start, length, varies, share_slot, work)
             if weight == 2:
                 # Many experiments show each stimulus twice, and a square costs less than a logarithm.
                 of_run, weight = of_run * of_run, 1

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from numerosity.models.kernels.cube import SLICES, Box
+from numerosity.models.kernels.guessing import SMALLEST_PROBABILITY
 from numerosity.models.kernels.optimising import PROFILE_DROP, WIDE_INTERVAL, Maximum, maximise
-from numerosity.models.kernels.probability import SMALLEST_PROBABILITY
 from numerosity.models.observers.scene import BITS, A
 from numerosity.models.observers.scene_solver import Scene
 from numerosity.models.parameters import GUESSING, Parameter

@@ -37,7 +37,7 @@ class Likelihood:
         self.shape = (len(slots.columns), people)
         rows, self.row_of_trial = distinct_rows(table, slots, covariates, outcomes)
         self.weights, self.person_of_row = rows["weight"].to_numpy(), rows["person"].to_numpy()
-        runs, example = _owned(runs_of(rows, slots.paths), np.int64), rows["example"].to_numpy()
+        (runs, examples), example = runs_of(rows, slots.paths), rows["example"].to_numpy()
         starts = runs[:-1, FIRST_ROW]
         stimuli = [covariates.log_ratio[example], 1 - 2 * rows["is_no"], *covariates.cues[:, example]]
         bounds = outcomes.bounds.copy()
@@ -59,10 +59,13 @@ class Likelihood:
             guessing_slot=slots.parameters.index(GUESSING),
             columns=slots.packed_columns(),
             varied=slots.packed_varied(),
+            habits_vary=any(parameter not in self.observer.parameters for parameter, _ in slots.terms),
             cues=len(slots.cues),
             tasks=np.zeros((0, 0), np.int64),
             first_run=np.searchsorted(self.person_of_row[starts], np.arange(people + 1)),
-            runs=runs,
+            runs=_owned(runs, np.int64),
+            examples=_owned(examples, np.int64),
+            condition=_owned(rows["condition"], np.uint8),
             displays=_owned(np.moveaxis(covariates.displays[example], 0, -1), float),
             outcome=_owned(stride * rows["outcome"], np.int32),
             grains=_grains(outcomes, example, table["numerosity"].to_numpy(), stride),

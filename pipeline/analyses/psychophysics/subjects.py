@@ -9,7 +9,7 @@ import pandas as pd
 import xarray as xr
 
 from numerosity.data.experiments import DURATIONS_MS
-from numerosity.models.kernels.probability import SMALLEST_PROBABILITY
+from numerosity.models.kernels.guessing import SMALLEST_PROBABILITY
 from numerosity.models.observers.observer import Observer
 from numerosity.models.parameters import GUESSING, Parameter
 from numerosity.models.tasks.discrimination import BIAS
