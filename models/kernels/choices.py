@@ -64,7 +64,7 @@ def _with_bias(packed: Packed, given: float, other: float, bias: float) -> float
         return given / (given + other)
     # The smaller chance is the one that is known to full precision.
     z = call_probit(packed.probit, (min(given, other) / (given + other), 0))
-    return phi(packed.phi, (z if given < other else -z) + bias)
+    return phi((z if given < other else -z) + bias)
 
 
 @part

@@ -87,4 +87,4 @@ def set_comparisons(packed: Packed, run: int, work: Workspace) -> None:
             for row in range(length):
                 values[row] = sign[row] * (_z(False, values[row], first, second) + bias)
     for row in range(length):
-        values[row] = phi(packed.phi, values[row])
+        values[row] = phi(values[row])

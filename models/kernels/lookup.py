@@ -116,11 +116,10 @@ def look_at(packed: Packed, display: int, seen: float, is_new: bool, work: Works
 
 
 @inlined
-def mass_of(packed: Packed, display: int, outcome: int, work: Workspace) -> float:
-    """For the display that was last looked at."""
+def mass_of(packed: Packed, display: int, outcome: int, percept: np.ndarray, work: Workspace) -> float:
     lower, upper = packed.outcomes[np.uint64(outcome), LOWER], packed.outcomes[np.uint64(outcome), UPPER]
     parameters, duration = work.parameters[display], work.durations[display]
-    return mass_between(packed.family, packed.function, parameters, duration, work.percept, lower, upper)
+    return mass_between(packed.family, packed.function, parameters, duration, percept, lower, upper)
 
 
 @inlined
@@ -135,7 +134,7 @@ def set_counts(packed: Packed, display: int, gain: float, first_outcome: int, wo
     total = 0.0
     look_at(packed, display, gain * packed.outcomes[first_outcome, NUMEROSITY], True, work)
     for count in range(len(counts)):
-        counts[count] = mass_of(packed, display, first_outcome + count, work)
+        counts[count] = mass_of(packed, display, first_outcome + count, work.percept, work)
         total += counts[count]
         if total > 1 - 1e-12:
             break

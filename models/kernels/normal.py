@@ -1,7 +1,6 @@
 """The standard Normal distribution function Phi, from a table of cubics, and its inverse."""
 
 import math
-from functools import cache
 
 import numpy as np
 from numba.extending import get_cython_function_address
@@ -14,8 +13,7 @@ _STEPS = 2048
 _STEPS_PER_UNIT = _STEPS / (2 * _REACH)
 
 
-@cache
-def phi_table() -> np.ndarray:
+def _cubics() -> np.ndarray:
     """For each step, the cubic that has Phi's values and slopes at both ends. Its relative error is under 1e-7."""
     nodes = np.linspace(-_REACH, _REACH, _STEPS + 1)
     values, slopes = ndtr(nodes), np.exp(-(nodes**2) / 2) / math.sqrt(2 * math.pi) / _STEPS_PER_UNIT
@@ -24,16 +22,19 @@ def phi_table() -> np.ndarray:
     return np.r_[cubics.ravel(), 1.0, 0.0, 0.0, 0.0]
 
 
+_TABLE = _cubics()
+
+
 def probit_address() -> int:
     return get_cython_function_address("scipy.special.cython_special", "ndtri")
 
 
 @inlined
-def phi(table: np.ndarray, z: float) -> float:
+def phi(z: float) -> float:
     # NaN goes this way too: nothing checks the index that it would become.
     if not z > -_REACH:
         return 0.5 * math.erfc(-z * math.sqrt(0.5))
     position = (min(z, _REACH) + _REACH) * _STEPS_PER_UNIT
     step = int(position)
-    share, cubic = position - step, table[np.uint64(4 * step) :]
+    share, cubic = position - step, _TABLE[np.uint64(4 * step) :]
     return cubic[0] + share * (cubic[1] + share * (cubic[2] + share * cubic[3]))

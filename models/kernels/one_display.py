@@ -6,8 +6,10 @@ from .compiling import inlined
 from .displays import gain_of, set_display, set_varying, take_display
 from .lookup import interpolate, interpolate_rows, look_at, mass_of, place_in_table
 from .packing import (
+    BY_MASS,
     END_CONDITION,
     FIRST_CONDITION,
+    FIRST_NOTE,
     FIRST_ROW,
     NEW,
     NO_OUTCOME,
@@ -19,12 +21,12 @@ from .packing import (
     Workspace,
 )
 
-_NO_LINE = -1
-
 
 @inlined
-def _rounded(packed: Packed, row: int, unrounded: float, rounding: float, line: int, work: Workspace) -> float:
-    """Mix in the coarser grains that can give this row's answer. `line` is its place in the workspace, if any."""
+def _rounded(
+    packed: Packed, row: int, unrounded: float, rounding: float, line: int, is_table: bool, work: Workspace
+) -> float:
+    """Mix in the coarser grains that can give this row's answer. `line` is that of its corners or its percept."""
     grains, place = packed.grains, np.uint64(row)
     odds = rounding * rounding * rounding * grains.inverse_cubes[place]
     at_least = 1 / (1 + grains.reluctance[0] * odds)
@@ -32,13 +34,12 @@ def _rounded(packed: Packed, row: int, unrounded: float, rounding: float, line: 
     for grain in range(grains.coarsest[place]):
         coarser = 1 / (1 + grains.reluctance[grain + 1] * odds) if grain + 1 < len(grains.reluctance) else 0.0
         share, at_least, outcome = at_least - coarser, coarser, grains.outcomes[place, grain]
-        if outcome != NO_OUTCOME:
-            value = (
-                mass_of(packed, 0, outcome, work)
-                if line == _NO_LINE
-                else interpolate(packed.table, line, outcome, work)
-            )
-            total += share * value
+        if outcome == NO_OUTCOME:
+            continue
+        if is_table:
+            total += share * interpolate(packed.table, line, outcome, work)
+        else:
+            total += share * mass_of(packed, 0, outcome, work.percepts[line], work)
     return total
 
 
@@ -63,12 +64,12 @@ def set_from_table(packed: Packed, run: int, change: int, slot: int, work: Works
     interpolate_rows(packed.table, lines, packed.outcome[start:end], work)
     for row in range(0 if slot == NO_SLOT else end - start):
         rounding = work.varying[0, slot, row] if packed.habits_vary else work.parameters[0, slot]
-        work.rows[row] = _rounded(packed, start + row, work.rows[row], rounding, lines[row], work)
+        work.rows[row] = _rounded(packed, start + row, work.rows[row], rounding, lines[row], True, work)
 
 
 @inlined
-def set_from_masses(packed: Packed, start: int, outcomes: np.ndarray, change: int, slot: int, work: Workspace) -> None:
-    """As `set_from_table`, for an observer that has none."""
+def _look_at_rows(packed: Packed, start: int, outcomes: np.ndarray, change: int, work: Workspace) -> None:
+    """Like placing, this is quicker in a loop of its own."""
     for row in range(len(outcomes)):
         if change == VARYING:
             take_display(packed, start, row, 0, work)
@@ -76,7 +77,18 @@ def set_from_masses(packed: Packed, start: int, outcomes: np.ndarray, change: in
         is_new = change == VARYING or (change == NEW and row == 0)
         if is_new or seen != work.percept[SEEN]:
             look_at(packed, 0, seen, is_new, work)
-        value = mass_of(packed, 0, outcomes[row], work)
+        for place in range(FIRST_NOTE):
+            work.percepts[row, place] = work.percept[place]
+
+
+@inlined
+def set_from_masses(packed: Packed, start: int, outcomes: np.ndarray, change: int, slot: int, work: Workspace) -> None:
+    """As `set_from_table`, for an observer that has none."""
+    _look_at_rows(packed, start, outcomes, change, work)
+    for row in range(len(outcomes)):
+        if change == VARYING and (packed.family == BY_MASS or slot != NO_SLOT):
+            take_display(packed, start, row, 0, work)
+        value = mass_of(packed, 0, outcomes[row], work.percepts[row], work)
         if slot != NO_SLOT:
-            value = _rounded(packed, start + row, value, work.parameters[0, slot], _NO_LINE, work)
+            value = _rounded(packed, start + row, value, work.parameters[0, slot], row, False, work)
         work.rows[row] = value

@@ -66,7 +66,6 @@ class Packed(NamedTuple):
     family: int
     fraction: int  # that of its closed form's Weber fraction
     probit: int  # that of the inverse of Phi
-    phi: np.ndarray
     table: Table
     outcomes: np.ndarray
     cells: int
@@ -106,7 +105,8 @@ class Workspace(NamedTuple):
     weights: np.ndarray  # a line for each of those
     own_parameters: np.ndarray  # of a choice
     located: np.ndarray  # where the last spread and alpha lay in the table
-    percept: np.ndarray
+    percept: np.ndarray  # of the display that was last looked at
+    percepts: np.ndarray  # of each row of a run, without the observer's notes
     displays: np.ndarray  # a display's distribution, and then the chances of each answer
     rows: np.ndarray
 
@@ -123,6 +123,7 @@ def workspace(packed: Packed) -> Workspace:
         own_parameters=np.zeros(len(packed.links)),
         located=np.full((2, 3), np.nan),
         percept=np.zeros(PERCEPT_SIZE),
+        percepts=np.zeros((LONGEST_RUN, FIRST_NOTE)),
         displays=np.zeros((3, packed.cells)),
         rows=np.zeros(LONGEST_RUN),
     )

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from .compiling import call_locate, call_mass, compiled, inlined, kernel
+from .normal import phi
 from .packing import BY_MASS, LOG_LOGISTIC, MEAN, PERCEPT_SIZE, SD, SEEN
 
 _LOGISTIC_SD = math.pi / math.sqrt(3)
@@ -18,11 +19,9 @@ _WITHIN_OCTAVE = 2.0 ** (np.arange(_STEPS_PER_OCTAVE) / _STEPS_PER_OCTAVE)
 @kernel
 def normal_mass(mean: float, sd: float, lower: float, upper: float) -> float:
     """P(lower < Normal(mean, sd) <= upper), accurate far into both tails."""
-    scale = math.sqrt(0.5) / sd
-    low, high = (lower - mean) * scale, (upper - mean) * scale
-    if low > 0:
-        return 0.5 * (math.erfc(low) - math.erfc(high))
-    return 0.5 * (math.erfc(-high) - math.erfc(-low))
+    low, high = (lower - mean) / sd, (upper - mean) / sd
+    # Only the lower tail is known to many digits.
+    return phi(min(high, -low)) - phi(min(low, -high))
 
 
 @inlined

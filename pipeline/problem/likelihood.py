@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from numerosity.models.kernels.compiling import CAPACITY, callback
-from numerosity.models.kernels.normal import phi_table, probit_address
+from numerosity.models.kernels.normal import probit_address
 from numerosity.models.kernels.packing import BY_COUNTS, FIRST_ROW, LOWER, NO_OUTCOME, Grains, Packed, Table, workspace
 from numerosity.models.kernels.probability import evaluate_many
 from numerosity.models.parameters import GUESSING, LINKS
@@ -48,7 +48,6 @@ class Likelihood:
             family=self.observer.family,
             fraction=0,
             probit=0,
-            phi=phi_table(),
             table=lookup,
             outcomes=bounds,
             cells=outcomes.assumptions.cells,

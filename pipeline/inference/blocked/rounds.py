@@ -22,7 +22,7 @@ from ..starts import starts_in
 from .preparing import compile_steps
 from .state import Scales, Tuning
 from .step import WARM_UP_WINDOWS, BlockedMetropolis
-from .warm_up import CROWDED_WARM_UP, excess_autocorrelation, is_crowded, retune, sparing, with_ridges
+from .warm_up import excess_autocorrelation, length_of_warm_up, retune, sparing, with_ridges
 
 DRAWS = 1000
 _ROUGH_DRAWS = 250
@@ -88,17 +88,25 @@ class Chains:
             with self._timed():
                 if number in _RESEATING_WINDOWS:
                     window = self._reseat(window)
-                self.adopt(retune(self.steps[0].tuning, window, thinning, is_last=number == len(WARM_UP_WINDOWS)))
+                self.adopt(
+                    retune(
+                        self.steps[0].tuning,
+                        window,
+                        self.problem.population,
+                        thinning,
+                        is_last=number == len(WARM_UP_WINDOWS),
+                    )
+                )
         self._set_adapting(False)
 
     def warm_up_again(self, window: Draws, thinning: int, report: Report, *, keep_rates: bool) -> None:
         """Learn from a long run that will be discarded. With `keep_rates`, the group gets no more moves."""
         with self._timed():
             window = self._reseat(window)
-            tuning = retune(self.steps[0].tuning, window, thinning, is_last=True)
+            tuning = retune(self.steps[0].tuning, window, self.problem.population, thinning, is_last=True)
             if keep_rates:
                 tuning = tuning._replace(block_rate=self.steps[0].tuning.block_rate)
-            self.adopt(with_ridges(tuning, window, thinning, self.steps[0].population))
+            self.adopt(with_ridges(tuning, window, thinning, self.problem.population))
         self._set_adapting(True)
         self.advance(1, _READAPTING, report)
         self._set_adapting(False)
@@ -202,7 +210,7 @@ def sample_as_published(model: Hierarchy, summarise: Callable[[Draws], Summary],
 
 
 def _warm_up_sweeps(model: Hierarchy) -> int:
-    return sum(WARM_UP_WINDOWS) * (CROWDED_WARM_UP if is_crowded(model.population) else 1)
+    return round(sum(WARM_UP_WINDOWS) * length_of_warm_up(model.population))
 
 
 def _slowest(draws: Draws, count: int = 12) -> np.ndarray:

@@ -7,6 +7,8 @@ import numpy as np
 from numerosity.models.kernels.packing import Packed, Workspace
 from numerosity.models.population import Population
 
+NO_HOP = -1
+
 
 class GroupLayout(NamedTuple):
     """What lies where in the group's vector, and how it bears on theta: `Population`, for compiled code."""
@@ -60,6 +62,15 @@ class Ridges(NamedTuple):
     widths: np.ndarray  # likewise
 
 
+class Hops(NamedTuple):
+    """For participants who have two modes: where those part, and the shape of each."""
+
+    columns: np.ndarray  # that parts each participant's modes, or NO_HOP
+    cuts: np.ndarray  # the value at which it does
+    centres: np.ndarray  # (mode, column, participant), with the mode below the cut first
+    widths: np.ndarray  # likewise
+
+
 class Scales(NamedTuple):
     """Step sizes, which each chain adapts for itself."""
 
@@ -80,6 +91,7 @@ class Tuning(NamedTuple):
     shift: np.ndarray  # (column, participant): the surrogate's gradient at theta = 0
     archive: np.ndarray  # (draw, column, participant): past states, whose differences are proposals
     ridges: Ridges
+    hops: Hops
     by_effort: np.ndarray  # participants, the slowest to mix first
     round_sizes: np.ndarray  # how many of them each round of a sweep updates
     blocks: np.ndarray  # (block, 2): the ranges of the group that move with the participants carried along

@@ -96,7 +96,7 @@ class BlockedMetropolis(BlockedStep):
             return
         self._windows.pop(0)
         window = Draws(*(np.concatenate(parts)[None] for parts in zip(*self._window, strict=True)))
-        self.tuning = retune(self.tuning, window, is_last=not self._windows)
+        self.tuning = retune(self.tuning, window, self.population, is_last=not self._windows)
         self._window = []
 
     def advance(self, draws: int, thinning: int = 1) -> Draws:

@@ -6,20 +6,22 @@ import numpy as np
 
 from numerosity.models.population import Draws, Population
 
+from .hops import fit_hops, no_hops
 from .ridges import curvature, fit_ridges
 from .state import Scales, Tuning
+from .surrogates import count_of_terms, fit_surrogates
 from .sweeps import MOST_BLOCK_RATE, ROUNDS_PER_FRESH_DRAW
 
 _ARCHIVE = 128
 _RIDGE_SLOWNESS, _LEAST_CURVATURE = 25, 0.08
 _MOST_ROUNDS = 200
-_MOST_FITTED_DRAWS = 600
+_DAMPING = 0.6  # further moves of the group repay less and less
+_DRAWS_FOR_A_TERM = 43  # of the surrogates, at most
+_FEW_TERMS, _LONGEST_WARM_UP = 14, 5
 _TARGET_SWEEPS_PER_DRAW = 3
-_PARTICIPANTS_AT_ONCE = 200
 _MEAN_ROUNDS = 6  # that participants may take, beside the most that one of them may
 _LEAST_BLOCK_RATE = 0.04
 _STEADYING = 0.01  # the share of the last estimate's variance that a block's Gaussian keeps
-_SHRINKAGE = 0.05  # of the surrogates' regression
 
 # Before anything is learnt.
 _WHOLE_GROUP_RATE, _BETA_RATE, _SIGMA_AND_RHO_RATE = 3, 0.06, 0.25
@@ -30,12 +32,16 @@ _WALK_STEP, _BLOCK_STEP, _RIDGE_STEP = 0.5, 0.2, 0.2
 _FEW_COLUMNS = 7
 _CROWDED_WHOLE_GROUP_RATE, _CROWDED_MEANS_RATE = 0.5, 2
 _CROWDED_ROUNDS = 2 * ROUNDS_PER_FRESH_DRAW  # the least that a participant then takes
-CROWDED_WARM_UP = 2  # times the usual, since the surrogates have so many more terms
 
 
 def is_crowded(population: Population) -> bool:
     columns = Counter(column.task for column in population.columns)
     return population.has_group and max(columns.values()) > _FEW_COLUMNS
+
+
+def length_of_warm_up(population: Population) -> float:
+    """As a multiple of the shortest. Surrogates with more terms need more draws, and later repay them."""
+    return min(max(count_of_terms(population) / _FEW_TERMS, 1), _LONGEST_WARM_UP) if population.has_group else 1
 
 
 def first_tuning(population: Population, rng: np.random.Generator) -> Tuning:
@@ -61,6 +67,7 @@ def first_tuning(population: Population, rng: np.random.Generator) -> Tuning:
         shift=np.zeros((size, people)),
         archive=rng.standard_normal((_ARCHIVE, size, people)) * spreads[:, None] / 2,
         ridges=fit_ridges(np.zeros((1, size, people)), []),
+        hops=no_hops(size, people),
         by_effort=np.arange(people),
         round_sizes=np.full(_CROWDED_ROUNDS if is_crowded(population) else ROUNDS_PER_FRESH_DRAW, people),
         blocks=blocks,
@@ -80,16 +87,11 @@ def first_scales(population: Population) -> Scales:
     )
 
 
-def retune(tuning: Tuning, chains: Draws, thinning: int = 1, *, is_last: bool) -> Tuning:
+def retune(tuning: Tuning, chains: Draws, population: Population, thinning: int = 1, *, is_last: bool) -> Tuning:
     """Fit proposals to a window of draws along (chain, draw), and after the last window share out the effort."""
-    stride = 1 + chains.group[..., 0].size // (_MOST_FITTED_DRAWS + 1)
+    stride = 1 + chains.group[..., 0].size // (_DRAWS_FOR_A_TERM * max(count_of_terms(population), _FEW_TERMS))
     window = Draws(*(np.concatenate(values[:, ::stride]) for values in chains))
-    precision, shift = np.empty_like(tuning.precision), np.empty_like(tuning.shift)
-    for start in range(0, shift.shape[1], _PARTICIPANTS_AT_ONCE):
-        some = slice(start, start + _PARTICIPANTS_AT_ONCE)
-        precision[..., some], shift[..., some] = _fit_surrogates(
-            window.theta[..., some], window.log_likelihood[:, some]
-        )
+    precision, shift = fit_surrogates(population, window.theta, window.log_likelihood)
     factor = np.zeros_like(tuning.factor)
     for block, (start, stop) in enumerate(tuning.blocks):
         covariance = np.atleast_2d(np.cov(window.group[:, start:stop].T))
@@ -102,6 +104,7 @@ def retune(tuning: Tuning, chains: Draws, thinning: int = 1, *, is_last: bool) -
         precision=precision,
         shift=shift,
         archive=window.theta[np.linspace(0, len(window.theta) - 1, _ARCHIVE).astype(int)],
+        hops=fit_hops(window.theta),
         centre=window.group.mean(axis=0),
         factor=factor,
     )
@@ -131,26 +134,6 @@ def with_ridges(tuning: Tuning, chains: Draws, thinning: int, population: Popula
     )
 
 
-def _fit_surrogates(theta: np.ndarray, log_likelihood: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Regress each participant's log-likelihood on a quadratic in theta, and make it concave."""
-    theta = theta.transpose(2, 0, 1)
-    size = theta.shape[2]
-    mean, sd = theta.mean(axis=1), theta.std(axis=1) + 1e-6
-    scores = (theta - mean[:, None]) / sd[:, None]
-    rows, columns = np.tril_indices(size)
-    features = np.concatenate([scores, scores[..., rows] * scores[..., columns]], axis=2)
-    features -= features.mean(axis=1, keepdims=True)
-    transposed = features.transpose(0, 2, 1)
-    gram = transposed @ features + _SHRINKAGE * np.eye(features.shape[2])
-    fitted = np.linalg.solve(gram, transposed @ (log_likelihood - log_likelihood.mean(axis=0)).T[..., None])[..., 0]
-    curvature = np.zeros((len(theta), size, size))
-    curvature[:, rows, columns] = -fitted[:, size:]
-    values, vectors = np.linalg.eigh(curvature + curvature.transpose(0, 2, 1))
-    precision = (vectors * np.maximum(values, 0)[:, None]) @ vectors.transpose(0, 2, 1) / (sd[:, None] * sd[..., None])
-    shift = fitted[:, :size] / sd + (precision @ mean[..., None])[..., 0]
-    return precision.transpose(1, 2, 0), shift.T
-
-
 def _share_effort(tuning: Tuning, chains: Draws, thinning: int) -> Tuning:
     """Give more updates to the participants and the parts of the group that mix slowly."""
     updates = np.zeros(len(tuning.by_effort))
@@ -169,7 +152,9 @@ def _share_effort(tuning: Tuning, chains: Draws, thinning: int) -> Tuning:
     return tuning._replace(
         by_effort=np.argsort(-rounds, kind="stable"),
         round_sizes=np.array([(rounds > turn).sum() for turn in range(max(int(rounds.max()), 2))]),
-        block_rate=np.clip(tuning.block_rate * slowness, _LEAST_BLOCK_RATE, MOST_BLOCK_RATE),
+        block_rate=np.clip(
+            tuning.block_rate * np.minimum(slowness, slowness**_DAMPING), _LEAST_BLOCK_RATE, MOST_BLOCK_RATE
+        ),
     )
 
 
