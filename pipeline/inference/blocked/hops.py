@@ -9,7 +9,7 @@ import numpy as np
 from .state import NO_HOP, Hops
 
 _FEWEST_DRAWS = 10  # in a mode
-_LEAST_GAIN = 0.05  # in log-likelihood for each draw, of two Normals over one
+_LEAST_GAIN = 0.1  # in log-likelihood for each draw, of two Normals over one
 _NARROWEST = 0.05  # of a mode, in the sd of both together
 _SLIGHT = 0.5  # a difference, in sd or in log width, that is as likely to be noise
 

@@ -13,6 +13,7 @@ from .state import Chain, Scales, Schedule, Target, Tuning
 MOST_BLOCK_RATE = 6
 ROUNDS_PER_FRESH_DRAW = 4
 _RIDGE_RATE = 4  # moves along each ridge in a sweep, of its mean and its sigma in turn
+_BLOCK_MOVES_IN_A_PASS = 3.3  # at least. More of one kind in a row repay less than taking turns with the others.
 _BLOCK_ACCEPTANCE, _RIDGE_ACCEPTANCE = 0.3, 0.35
 _FRESH_BLOCK = 1.0  # the step size at which a block forgets where it was
 _LONGEST_RIDGE_STEP = 3.0
@@ -34,8 +35,10 @@ def run_sweeps(
     layout, packed, work = target.layout, target.packed, target.work
     rate, thinning = schedule.adaptation_rate, schedule.thinning
     evaluate(packed, chain.theta, target.everyone, work, chain.log_likelihood, chain.no_rows)
-    for sweep in range(len(kept.group) * thinning):
-        clock = schedule.first_sweep + sweep
+    passes = max(1, int(tuning.block_rate.sum() / _BLOCK_MOVES_IN_A_PASS))
+    for done in range(len(kept.group) * thinning * passes):
+        clock = schedule.first_sweep * passes + done
+        sweep, this_pass = divmod(clock, passes)
         if layout.has_group:
             density = move_group_alone(chain, scales, layout, prior, rate, rng)
         set_product(tuning, chain.now)
@@ -43,7 +46,7 @@ def run_sweeps(
         # Blocks of the group, with the participants carried along.
         for turn in range(MOST_BLOCK_RATE * len(tuning.blocks)):
             repeat, block = divmod(turn, len(tuning.blocks))
-            if repeat >= _moves_due(tuning.block_rate[block], clock):
+            if repeat >= _moves_due(tuning.block_rate[block] / passes, clock):
                 continue
             gain = propose_block(chain, tuning, scales, layout, block, rng)
             if is_finite(gain):
@@ -53,7 +56,7 @@ def run_sweeps(
             scales.block[block] = min(scales.block[block] * factor, _FRESH_BLOCK)
 
         # The group along ridges.
-        for turn in range(_RIDGE_RATE * len(tuning.ridges.columns)):
+        for turn in range(this_pass, _RIDGE_RATE * len(tuning.ridges.columns), passes):
             ridge, side = turn // _RIDGE_RATE, turn % 2
             of_sigma = side == 1
             sizes = scales.ridge[tuning.ridges.columns[ridge]]
@@ -62,17 +65,19 @@ def run_sweeps(
             factor = adaptation(accepted, _RIDGE_ACCEPTANCE, rate)
             sizes[side] = min(sizes[side] * factor, _LONGEST_RIDGE_STEP)
 
-        # Rounds of participants. Everyone takes the second, of walks and jumps, at least in every other sweep.
-        for turn in range(len(tuning.round_sizes)):
-            everyone_walks = turn == 1 and clock % 2 == 0
+        # Rounds of participants. Each pass has the first, and its share of the others.
+        # Everyone takes the second, of walks and jumps, at least in every other sweep.
+        for later in range(1 + this_pass - passes, len(tuning.round_sizes), passes):
+            turn = max(later, 0)
+            everyone_walks = turn == 1 and sweep % 2 == 0
             people = target.everyone if everyone_walks else tuning.by_effort[: tuning.round_sizes[turn]]
             afresh = turn % ROUNDS_PER_FRESH_DRAW == 0
             propose_participants(chain, tuning, scales, people, afresh, rng)
             evaluate(packed, chain.proposed_theta, people, work, chain.proposed_log_likelihood, chain.no_rows)
             accept_participants(chain, scales, layout, prior, people, rate, rng)
 
-        if (sweep + 1) % thinning == 0:
-            draw = sweep // thinning
+        if (done + 1) % (thinning * passes) == 0:
+            draw = done // (thinning * passes)
             if layout.has_group:
                 copy(chain.now.group, kept.group[draw])
             else:
@@ -83,7 +88,7 @@ def run_sweeps(
 
 @part
 def _moves_due(rate: float, clock: int) -> int:
-    """A whole number of moves for this sweep, such that they average `rate`."""
+    """A whole number of moves for this pass, such that they average `rate`."""
     return int((clock + 1) * rate) - int(clock * rate)
 
 

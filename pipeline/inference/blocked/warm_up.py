@@ -15,7 +15,7 @@ from .sweeps import MOST_BLOCK_RATE, ROUNDS_PER_FRESH_DRAW
 _ARCHIVE = 128
 _RIDGE_SLOWNESS, _LEAST_CURVATURE = 25, 0.08
 _MOST_ROUNDS = 200
-_DAMPING = 0.6  # further moves of the group repay less and less
+_DAMPING = 0.5  # further moves of the group repay less and less
 _DRAWS_FOR_A_TERM = 43  # of the surrogates, at most
 _FEW_TERMS, _LONGEST_WARM_UP = 14, 5
 _TARGET_SWEEPS_PER_DRAW = 3
@@ -31,7 +31,7 @@ _WALK_STEP, _BLOCK_STEP, _RIDGE_STEP = 0.5, 0.2, 0.2
 # With more parameters and slopes in one task, steps of the whole group are short, so the means also move on their own.
 _FEW_COLUMNS = 7
 _CROWDED_WHOLE_GROUP_RATE, _CROWDED_MEANS_RATE = 0.5, 2
-_CROWDED_ROUNDS = 2 * ROUNDS_PER_FRESH_DRAW  # the least that a participant then takes
+_CROWDED_ROUNDS = 6  # the least that a participant then takes
 
 
 def is_crowded(population: Population) -> bool:
