@@ -47,7 +47,10 @@ class Parameter:
         value = np.asarray(value, float)
         if self.link == "identity":
             return value
-        return np.exp(value if self.link == "log" else -np.logaddexp(0, -value))
+        if self.link == "log":
+            return np.exp(value)
+        with np.errstate(over="ignore"):
+            return 1 / (1 + np.exp(-value))
 
     def to_link(self, value: ArrayLike) -> np.ndarray:
         value = np.asarray(value, float)

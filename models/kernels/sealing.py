@@ -7,7 +7,7 @@ _DIGITS = 8
 
 
 def sealed(content: bytes | memoryview) -> bytes:
-    return b"%b%b%08x" % (bytes(content), _MARK, zlib.crc32(content))
+    return b"".join([content, _MARK, b"%08x" % zlib.crc32(content)])
 
 
 def unsealed(file: bytes) -> bytes | None:

@@ -57,6 +57,10 @@ def accuracy_limit(
 
 
 def _positions(values: np.ndarray, nodes: np.ndarray) -> np.ndarray:
+    steps = np.diff(nodes)
+    if len(steps) and np.allclose(steps, steps[0]):
+        # Dividing is several times as quick as searching.
+        return np.clip((values.ravel() - nodes[0]) * (len(steps) / (nodes[-1] - nodes[0])), 0, len(steps))
     return np.interp(values, nodes, np.arange(len(nodes))).ravel()
 
 

@@ -23,7 +23,7 @@ from numerosity.models.observers.scene_nodes import (
 from numerosity.models.observers.scene_solver import Percepts, Scene
 
 from ..support.messages import progress, say
-from ..support.netcdf import as_netcdf
+from ..support.netcdf import as_netcdf, load_mapped
 from ..support.outputs import atomic_file, waiting_lock
 from ..support.parallel import on_threads
 
@@ -84,7 +84,7 @@ def _checksum(table: xr.Dataset) -> int:
 
 def _read(scene: Scene, shard: range) -> xr.Dataset | None:
     try:
-        table = xr.load_dataset(_path(scene, shard), engine="h5netcdf")
+        table = load_mapped(_path(scene, shard), "p_estimate", (*_GRID, "estimate"))
         return table if (table.key, table.checksum) == (_key(scene, shard), _checksum(table)) else None
     except Exception:  # HDF5 reports damage through many kinds of error, and the remedy for each is to rebuild.
         return None

@@ -171,19 +171,16 @@ class Outcomes:
         mine, cells = self.numerosity == numerosity, self.assumptions.cells
         of_events = [kind for kind, task in self._tasks.items() if isinstance(task.readout, Events)]
         is_event = np.isin(self._kind[mine], of_events)
-        found = np.empty((*values.shape[:-1], len(is_event)), np.float32)
-        ranges = self.bounds[mine][~is_event]
-        shares = shares_of_counts(ranges[:, LOWER], ranges[:, UPPER], cells)
-        each_is_one_count = np.all(shares.max(axis=0) == 1) and np.all(shares.sum(axis=0) == 1)
-        if each_is_one_count:
-            found[..., ~is_event] = values[..., shares.argmax(axis=0)]
-        else:
-            counts = values.reshape(-1, values.shape[-1])[:, :cells]
-            found[..., ~is_event] = (counts @ shares.astype(np.float32)).reshape(*values.shape[:-1], -1)
-        event, happened = np.divmod(self._index[mine][is_event], 2)
-        chance = values[..., cells + event]
-        found[..., is_event] = np.where(happened, chance, np.maximum(1 - chance, 0))
-        return found
+        ranges, (event, happened) = self.bounds[mine][~is_event], np.divmod(self._index[mine][is_event], 2)
+        shares = np.zeros((values.shape[-1], len(is_event)), np.float32)
+        shares[:cells, ~is_event] = shares_of_counts(ranges[:, LOWER], ranges[:, UPPER], cells)
+        shares[cells + event, is_event] = 1
+        nodes = values.reshape(-1, len(shares)).astype(np.float32, copy=False)
+        each_is_one_value = np.all(shares.max(axis=0) == 1) and np.all(shares.sum(axis=0) == 1)
+        found = nodes.take(shares.argmax(axis=0), axis=1) if each_is_one_value else nodes @ shares
+        for failed in np.flatnonzero(is_event)[happened == 0]:
+            found[:, failed] = np.maximum(1 - found[:, failed], 0)
+        return found.reshape(*values.shape[:-1], -1)
 
     def _bounds(self) -> np.ndarray:
         bounds = np.zeros((len(self.numerosity), 3))

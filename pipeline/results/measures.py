@@ -88,7 +88,7 @@ def all_measures(problem: Problem, task: str, people: People, terms: Terms) -> M
 
     def values_at(seconds: float) -> Values:
         exposed = at_exposure(problem, terms, seconds)
-        return natural_values(problem, task, people(exposed), exposed)
+        return natural_values(problem, task, people(exposed), exposed) if any(exposed.values()) else values
 
     values = natural_values(problem, task, people(terms), terms)
     free = [parameter for parameter, tasks in problem.free.items() if task in tasks and parameter != GAIN]
