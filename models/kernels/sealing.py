@@ -6,14 +6,18 @@ _MARK = b"\nnumerosity crc32 "
 _DIGITS = 8
 
 
-def sealed(content: bytes | memoryview) -> bytes:
-    return b"".join([content, _MARK, b"%08x" % zlib.crc32(content)])
+def seal_of(content: bytes | memoryview) -> bytes:
+    return b"%b%08x" % (_MARK, zlib.crc32(content))
+
+
+def sealed(content: bytes) -> bytes:
+    return content + seal_of(content)
 
 
 def unsealed(file: bytes) -> bytes | None:
     """The content of a file, or None unless it has a seal that matches."""
     content = file[: -len(_MARK) - _DIGITS]
-    return content if sealed(content) == file else None
+    return content if file.endswith(seal_of(content)) else None
 
 
 def has_broken_seal(file: bytes) -> bool:

@@ -64,5 +64,6 @@ def runs_of(rows: pd.DataFrame, paths: np.ndarray) -> tuple[np.ndarray, np.ndarr
 
 def _numbered(keys: Iterable[np.ndarray]) -> np.ndarray:
     """The rank of each trial's combination of values."""
-    table = pd.DataFrame(dict(enumerate(keys)))
+    first, *others = keys
+    table = pd.DataFrame(dict(enumerate([first, *(values for values in others if np.ptp(values))])))
     return table.groupby(list(table), sort=True).ngroup().to_numpy()

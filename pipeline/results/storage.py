@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from numerosity.models.kernels.sealing import has_broken_seal, sealed
+from numerosity.models.kernels.sealing import has_broken_seal, seal_of
 from numerosity.models.population import Draws, Population
 
 from ..inference.convergence import LIMITS, Summary, other_failures
@@ -92,7 +92,9 @@ def build_trace(
 
 def write_trace(trace: xr.DataTree, path: Path) -> None:
     add_checksums(trace)
-    path.write_bytes(sealed(as_netcdf(trace)))
+    content = as_netcdf(trace)
+    with path.open("wb") as file:
+        file.writelines([content, seal_of(content)])
 
 
 def read_trace(path: Path) -> xr.DataTree:

@@ -53,14 +53,14 @@ def _reliability_rows(problem: Problem, participants: pd.DataFrame) -> pd.DataFr
 
 def _of_participants(problem: Problem, theta: np.ndarray, derived: bool) -> pd.DataFrame:
     everyone, table = np.array(problem.population.participants, object), problem.trials.table
-    takers = table.groupby("task")["participant"].unique()
+    takers = {task: pd.Index(everyone).isin(own.unique()) for task, own in table.groupby("task")["participant"]}
     measure = quantities.participant_measures if derived else quantities.participant_parameters
 
     def rows_from(start: int) -> pd.DataFrame:
         some, named, places = slice(start, start + _PARTICIPANTS_AT_ONCE), {}, []
         for name, quantity in measure(problem, theta[..., some]).items():
             # The posterior also has values for a task that a person never did, but they are only the group's.
-            did_it = pd.Index(everyone[some]).isin(takers[quantity.task])
+            did_it = takers[quantity.task][some]
             if did_it.any():
                 named[name] = quantity if did_it.all() else quantity._replace(draws=quantity.draws[..., did_it])
                 places += list(start + np.flatnonzero(did_it))

@@ -13,6 +13,7 @@ from numerosity.models.tasks.task import Task
 from ..problem.likelihood import Likelihood
 from ..problem.problem import Problem
 from ..reading.trials import Trials, as_people_write, one_row_a_trial, tasks_in
+from ..support.parallel import while_preparing
 from .searched import Search, is_searched
 
 _MOST_ROWS = 400_000
@@ -66,6 +67,8 @@ def _batches_of(problem: Problem, task: Task, table: pd.DataFrame, top: int | No
     keys = [name for name in table if name not in ("count", *answer_columns)]
     own, answers = np.flatnonzero(table["task"] == task.name), task.answers(problem.assumptions)
     groups = [own]
+    # Repeating and looking up codes is quicker than it is for text.
+    table = table.astype({"task": "category", "participant": "category"})
     if task.answer.holds == "count":
         groups = [own[places] for places in table.iloc[own].groupby("numerosity").indices.values()]
         answers = answers[: np.searchsorted(answers, top or NO_TOP) + 1]
@@ -118,8 +121,11 @@ def expected_answers(problem: Problem, table: pd.DataFrame, thetas: np.ndarray) 
 
 def _draw(parts: Iterable[Batch | Search], size: int, thetas: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     drawn = np.empty((len(thetas), size), np.int32)
-    for batch in parts:
+
+    def draw(batch: Batch | Search) -> None:
         drawn[:, batch.trials] = batch.draw(thetas, rng)
+
+    while_preparing(draw, parts)
     return drawn
 
 

@@ -38,3 +38,17 @@ def on_threads[Job, Result](work: Callable[[Job], Result], jobs: Iterable[Job]) 
     finally:
         # After an error or Ctrl-C, the caller may need to tell the running jobs to stop.
         pool.shutdown(wait=False)
+
+
+def while_preparing[Job](work: Callable[[Job], None], jobs: Iterable[Job]) -> None:
+    """Do the jobs in order, each while the next is being prepared."""
+    if available_cores() < 2:
+        for job in jobs:
+            work(job)
+        return
+    with ThreadPoolExecutor(1, initializer=_has_one_core.set, initargs=(True,)) as pool:
+        running = pool.submit(lambda: None)
+        for job in jobs:
+            running.result()
+            running = pool.submit(work, job)
+        running.result()
