@@ -120,8 +120,10 @@ class Chains:
         return Draws(*(np.delete(part, stuck, axis=0) for part in window)) if len(stuck) else window
 
     def adopt(self, tuning: Tuning) -> None:
+        # Each chain's step sizes for the blocks are noisy, and all of them estimate the same.
+        sizes = np.exp(np.mean([np.log(step.scales.block) for step in self.steps], axis=0))
         for step in self.steps:
-            step.tuning = tuning
+            step.tuning, step.scales.block[:] = tuning, sizes
 
     def _set_adapting(self, adapting: bool) -> None:
         for step in self.steps:

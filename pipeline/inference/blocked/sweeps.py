@@ -14,7 +14,7 @@ MOST_BLOCK_RATE = 6
 ROUNDS_PER_FRESH_DRAW = 4
 _RIDGE_RATE = 4  # moves along each ridge in a sweep, of its mean and its sigma in turn
 _BLOCK_MOVES_IN_A_PASS = 3.3  # at least. More of one kind in a row repay less than taking turns with the others.
-_BLOCK_ACCEPTANCE, _RIDGE_ACCEPTANCE = 0.3, 0.35
+_BLOCK_ACCEPTANCE, _RIDGE_ACCEPTANCE = 0.22, 0.35
 _FRESH_BLOCK = 1.0  # the step size at which a block forgets where it was
 _LONGEST_RIDGE_STEP = 3.0
 

@@ -25,6 +25,7 @@ _STEADYING = 0.01  # the share of the last estimate's variance that a block's Ga
 
 # Before anything is learnt.
 _WHOLE_GROUP_RATE, _BETA_RATE, _SIGMA_AND_RHO_RATE = 3, 0.06, 0.25
+_FEW_PEOPLE, _LEAST_SHARE_OF_PEOPLE = 20, 0.2
 _RHO_WIDTH = 0.3
 _WALK_STEP, _BLOCK_STEP, _RIDGE_STEP = 0.5, 0.2, 0.2
 
@@ -55,6 +56,8 @@ def first_tuning(population: Population, rng: np.random.Generator) -> Tuning:
         widths[population.sigmas] = spreads / 2
     rates = np.full(population.group_size, _SIGMA_AND_RHO_RATE)
     rates[population.betas] = _BETA_RATE
+    # With many people the group's posterior is nearly Normal, and moves of the whole of it serve better.
+    rates *= np.sqrt(np.clip(_FEW_PEOPLE / people, _LEAST_SHARE_OF_PEOPLE, 1))
     # The whole group moves at once; each coordinate also moves alone, as the funnels of small sigmas need.
     ranges = [(0, population.group_size), *((place, place + 1) for place in range(population.group_size))]
     rates = np.r_[_WHOLE_GROUP_RATE, rates]
@@ -153,7 +156,7 @@ def _share_effort(tuning: Tuning, chains: Draws, thinning: int) -> Tuning:
         by_effort=np.argsort(-rounds, kind="stable"),
         round_sizes=np.array([(rounds > turn).sum() for turn in range(max(int(rounds.max()), 2))]),
         block_rate=np.clip(
-            tuning.block_rate * np.minimum(slowness, slowness**_DAMPING), _LEAST_BLOCK_RATE, MOST_BLOCK_RATE
+            tuning.block_rate * slowness / max(of_whole_group, 1) ** _DAMPING, _LEAST_BLOCK_RATE, MOST_BLOCK_RATE
         ),
     )
 
