@@ -39,7 +39,7 @@ def find_modes(problem: Problem, rng: np.random.Generator) -> list[State]:
     population, region = problem.population, region_of(problem)
     peaks, heights = _pooled_peaks(problem, region, rng)
     if not population.has_group:
-        return [_state_around(population, peak) for peak in peaks[heights >= heights[0] - _HOPELESS]]
+        return [state_around(population, peak) for peak in peaks[heights >= heights[0] - _HOPELESS]]
     likelihood, people = problem.likelihood, len(population.participants)
     spreads = np.array([[column.parameter.spread_scale] for column in population.columns])
     shared = np.concatenate(
@@ -54,7 +54,7 @@ def find_modes(problem: Problem, rng: np.random.Generator) -> list[State]:
     # A formula can have modes anywhere. Those of a table of capacities lie close, where the sampler's jumps reach them.
     is_thorough = len(ranked) > 1 or not problem.observer.table
     thetas.insert(1, _own_peaks(likelihood, region, shared, is_thorough, rng))
-    return [_state_around(population, theta) for theta in thetas]
+    return [state_around(population, theta) for theta in thetas]
 
 
 def region_of(problem: Problem) -> Region:
@@ -124,7 +124,7 @@ def _own_peaks(
     return highest(ends, heights_of(likelihood, region, ends))
 
 
-def _state_around(population: Population, theta: np.ndarray) -> State:
+def state_around(population: Population, theta: np.ndarray) -> State:
     """These participants, in a group that suits them and has at least the typical sigmas."""
     group = population.typical_group()
     for column, values in enumerate(theta):

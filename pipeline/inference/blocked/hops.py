@@ -1,4 +1,4 @@
-"""Participants who have two modes, and the map that leads from each to the other.
+"""Participants who have several modes, and the maps that lead from one to another.
 
 One person's slips may be guesses or else a low capacity. Such modes differ in width as well as in place, so that with
 many columns a difference of two past states seldom lands in the other one.
@@ -6,8 +6,9 @@ many columns a difference of two past states seldom lands in the other one.
 
 import numpy as np
 
-from .state import NO_HOP, Hops
+from .state import Hops
 
+_MOST_CUTS = 3  # of one participant, each in a different column
 _FEWEST_DRAWS = 10  # in a mode
 _LEAST_GAIN = 0.1  # in log-likelihood for each draw, of two Normals over one
 _NARROWEST = 0.05  # of a mode, in the sd of both together
@@ -15,7 +16,8 @@ _SLIGHT = 0.5  # a difference, in sd or in log width, that is as likely to be no
 
 
 def no_hops(size: int, people: int) -> Hops:
-    return Hops(np.full(people, NO_HOP), np.zeros(people), np.zeros((2, size, people)), np.ones((2, size, people)))
+    cuts, shapes = (people, _MOST_CUTS), (people, _MOST_CUTS, 2, size)
+    return Hops(np.zeros(people, np.int64), np.zeros(cuts, np.int64), np.zeros(cuts), np.zeros(shapes), np.ones(shapes))
 
 
 def fit_hops(theta: np.ndarray) -> Hops:
@@ -25,10 +27,12 @@ def fit_hops(theta: np.ndarray) -> Hops:
         return hops
     gains, cuts = np.stack([_best_cuts(values) for values in np.moveaxis(theta, 1, 0)], axis=1)
     for person in np.flatnonzero(gains.max(axis=0) > _LEAST_GAIN):
-        draws, column = theta[..., person], gains[:, person].argmax()
-        is_above = draws[:, column] > cuts[column, person]
-        hops.columns[person], hops.cuts[person] = column, cuts[column, person]
-        hops.centres[..., person], hops.widths[..., person] = _shapes(draws[~is_above], draws[is_above])
+        hops.counts[person] = min(np.sum(gains[:, person] > _LEAST_GAIN), _MOST_CUTS)
+        draws, columns = theta[..., person], np.argsort(-gains[:, person])[: hops.counts[person]]
+        for cut, column in enumerate(columns):
+            is_above = draws[:, column] > cuts[column, person]
+            hops.columns[person, cut], hops.cuts[person, cut] = column, cuts[column, person]
+            hops.centres[person, cut], hops.widths[person, cut] = _shapes(draws[~is_above], draws[is_above])
     return hops
 
 

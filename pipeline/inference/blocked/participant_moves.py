@@ -1,8 +1,8 @@
 """Metropolis moves of participants, who are independent given the group.
 
 There are six proposals. Some rounds of a sweep give everyone a *fresh draw*. In the others, each participant takes a
-*walk*, a *difference* or a *jump*. Where warm-up found them, they may also *slide* along a ridge, or *hop* to their
-other mode.
+*walk*, a *difference* or a *jump*. Where warm-up found them, they may also *slide* along a ridge, or *hop* to another
+mode.
 """
 
 import math
@@ -13,11 +13,11 @@ import numpy as np
 from numerosity.models.kernels.compiling import inlined, part
 
 from .gaussians import copy, own_density, prior_density
-from .state import NO_HOP, Chain, GroupLayout, Hops, Ridges, Scales, Tuning
+from .state import Chain, GroupLayout, Hops, Ridges, Scales, Tuning
 
 DEGREES = 6  # of the Student t that proposes from a fitted Gaussian
 
-_HOP_SHARE = 0.3  # for someone with two modes
+_HOP_SHARE = 0.3  # for someone with several modes
 _SLIDE_SHARE = 0.5  # where there are ridges; the next three share what is left
 _WALK_SHARE = 0.35
 _DIFFERENCE_SHARE = 0.3
@@ -84,8 +84,8 @@ def propose_participants(
         correction, walked = 0.0, False
         if afresh:
             correction = _propose_fresh_draw(chain, person, rng)
-        elif tuning.hops.columns[person] != NO_HOP and rng.random() < _HOP_SHARE:
-            correction = _propose_hop(chain, tuning.hops, person)
+        elif tuning.hops.counts[person] > 0 and rng.random() < _HOP_SHARE:
+            correction = _propose_hop(chain, tuning.hops, int(choice * tuning.hops.counts[person]), person)
         elif ridges > 0 and rng.random() < _SLIDE_SHARE:
             correction = _propose_slide(chain, tuning.ridges, int(choice * ridges), person, rng)
         elif choice < _WALK_SHARE:
@@ -146,17 +146,18 @@ def _propose_slide(chain: Chain, ridges: Ridges, ridge: int, person: int, rng: A
 
 
 @part
-def _propose_hop(chain: Chain, hops: Hops, person: int) -> float:
-    """Take the same standard scores in the other mode. Only a hop across the cut could be undone by another."""
-    column, cut = hops.columns[person], hops.cuts[person]
-    here = int(chain.theta[column, person] > cut)
+def _propose_hop(chain: Chain, hops: Hops, cut: int, person: int) -> float:
+    """Take the same standard scores on the other side of a cut. Only a hop that gets there can be undone by another."""
+    column, value = hops.columns[person, cut], hops.cuts[person, cut]
+    centres, widths = hops.centres[person, cut], hops.widths[person, cut]
+    here = int(chain.theta[column, person] > value)
     there, ratio = 1 - here, 1.0
     for row in range(len(chain.theta)):
-        stretch = hops.widths[there, row, person] / hops.widths[here, row, person]
-        offset = chain.theta[row, person] - hops.centres[here, row, person]
-        chain.proposed_theta[row, person] = hops.centres[there, row, person] + stretch * offset
+        stretch = widths[there, row] / widths[here, row]
+        offset = chain.theta[row, person] - centres[here, row]
+        chain.proposed_theta[row, person] = centres[there, row] + stretch * offset
         ratio *= stretch
-    return math.log(ratio) if int(chain.proposed_theta[column, person] > cut) == there else -math.inf
+    return math.log(ratio) if int(chain.proposed_theta[column, person] > value) == there else -math.inf
 
 
 @inlined

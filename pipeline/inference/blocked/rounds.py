@@ -17,7 +17,7 @@ from ..convergence import CHAINS, LIMITS, Sample, Summary, passes
 from ..diagnostics import diagnose
 from ..hierarchy import Hierarchy
 from ..modes import missed_mode, stragglers
-from ..search import find_modes
+from ..search import State, find_modes
 from ..starts import starts_in
 from .preparing import compile_steps
 from .state import Scales, Tuning
@@ -25,7 +25,7 @@ from .step import WARM_UP_WINDOWS, BlockedMetropolis
 from .warm_up import excess_autocorrelation, length_of_warm_up, retune, sparing, with_ridges
 
 DRAWS = 1000
-_ROUGH_DRAWS = 250
+_ROUGH_WARM_UP, _ROUGH_DRAWS = 560, 250
 _PAPER_CHAINS, _PAPER_BURN_IN, _PAPER_THINNING = 2, 0.2, 10
 _READAPTING = 100
 _MOST_WINDOW_DRAWS = 500
@@ -37,7 +37,8 @@ _ROWS_BETWEEN_CHECKS = 1_000_000
 class Chains:
     """One step object a chain. The draws depend on the seed alone, never on the number of cores."""
 
-    def __init__(self, model: Hierarchy, count: int, seed: int) -> None:
+    def __init__(self, model: Hierarchy, count: int, seed: int, modes: list[State] | None = None) -> None:
+        """`modes` are where to start, if that is known without a search."""
         *streams, searching = np.random.default_rng(seed).spawn(count + 1)
         self.steps = [BlockedMetropolis(model=model, rng=stream) for stream in streams]
         self.rows = len(model.answers.likelihood.weights)
@@ -47,7 +48,7 @@ class Chains:
             compile_steps(self.steps)
         self.problem = model.answers.problem
         with progress("Searching for the best fits"), self._timed():
-            self.modes = find_modes(self.problem, searching)
+            self.modes = modes or find_modes(self.problem, searching)
         for step, start in zip(self.steps, starts_in(self.modes, model.population, count, searching), strict=True):
             step.place(*start)
 
@@ -183,12 +184,13 @@ def sample_roughly(
     seed: int,
     budget: int,
     is_enough: Callable[[Summary], bool],
+    modes: list[State],
 ) -> Sample:
     """For a check, which says when it knows enough. Other quantities may stay slow to mix."""
-    chains, thinning = Chains(model, CHAINS, seed), 2
+    chains, thinning = Chains(model, CHAINS, seed, modes), 2
     with progress("Sampling") as report:
         first = chains.steps[0].tuning
-        chains.warm_up(_warm_up_sweeps(model), report)
+        chains.warm_up(min(_warm_up_sweeps(model), _ROUGH_WARM_UP), report)
         chains.adopt(sparing(chains.steps[0].tuning, first))
         draws = chains.advance(_ROUGH_DRAWS, thinning, report)
         while True:

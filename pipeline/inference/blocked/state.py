@@ -7,8 +7,6 @@ import numpy as np
 from numerosity.models.kernels.packing import Packed, Workspace
 from numerosity.models.population import Population
 
-NO_HOP = -1
-
 
 class GroupLayout(NamedTuple):
     """What lies where in the group's vector, and how it bears on theta: `Population`, for compiled code."""
@@ -63,11 +61,12 @@ class Ridges(NamedTuple):
 
 
 class Hops(NamedTuple):
-    """For participants who have two modes: where those part, and the shape of each."""
+    """For participants who have several modes: the cuts that part those, and the shape of each side of a cut."""
 
-    columns: np.ndarray  # that parts each participant's modes, or NO_HOP
-    cuts: np.ndarray  # the value at which it does
-    centres: np.ndarray  # (mode, column, participant), with the mode below the cut first
+    counts: np.ndarray  # of each participant's cuts
+    columns: np.ndarray  # (participant, cut): the column that is cut
+    cuts: np.ndarray  # likewise: the value at which it is
+    centres: np.ndarray  # (participant, cut, side, column), with the side below the cut first
     widths: np.ndarray  # likewise
 
 

@@ -12,6 +12,7 @@ from numerosity.models.parameters import GUESSING
 from numerosity.models.population import Draws
 
 from ...inference.convergence import Summary, passes
+from ...inference.search import State, state_around
 from ...problem.formulas import sides_of
 from ...problem.problem import Problem
 from ...support.caution import Caution
@@ -40,7 +41,7 @@ def omitted_effects(posterior: Posterior) -> Iterator[Caution]:
         return
     rows = []
     with progress("Checking whether the other parameters need the same effects"), silence(), suppress(OutOfTimeError):
-        rows = [_new_coefficients(problem, wider, posterior.seed) for wider in _wider_problems(problem, terms, lacking)]
+        rows = [_new_coefficients(posterior, wider) for wider in _wider_problems(problem, terms, lacking)]
     right = " + ".join(":".join(term) for term in terms)
     if not rows or (tried := pd.concat(rows))["r_hat"].gt(_ROUGH_R_HAT).all():
         text = (
@@ -106,10 +107,17 @@ def _priors_of(problem: Problem) -> dict[str, str]:
     return {v.name: str(v.default_prior if v.kind == "spread" else problem.priors[v.name]) for v in variables}
 
 
-def _new_coefficients(problem: Problem, wider: Problem, seed: int) -> pd.DataFrame:
-    return draw_sample(
-        wider, "rough", partial(_summarise_new, problem, wider), seed, _BUDGET, is_enough=_is_settled
-    ).summary.group
+def _new_coefficients(posterior: Posterior, wider: Problem) -> pd.DataFrame:
+    summarise, modes = partial(_summarise_new, posterior.problem, wider), _as_fitted(posterior, wider)
+    sample = draw_sample(wider, "rough", summarise, posterior.seed, _BUDGET, is_enough=_is_settled, modes=modes)
+    return sample.summary.group
+
+
+def _as_fitted(posterior: Posterior, wider: Problem) -> list[State]:
+    """One of the fit's own draws, without the new effects. The other chains start scattered about it."""
+    fitted = dict(zip(posterior.problem.population.columns, posterior.theta[0, -1], strict=True))
+    none = np.zeros(len(wider.population.participants))
+    return [state_around(wider.population, np.array([fitted.get(each, none) for each in wider.population.columns]))]
 
 
 def _distances(rows: pd.DataFrame) -> pd.Series:
