@@ -9,12 +9,12 @@ from scipy.special import ndtr
 from .compiling import inlined
 
 _REACH = 8.0
-_STEPS = 2048
+_STEPS = 4096
 _STEPS_PER_UNIT = _STEPS / (2 * _REACH)
 
 
 def _cubics() -> np.ndarray:
-    """For each step, the cubic that has Phi's values and slopes at both ends. Its relative error is under 1e-7."""
+    """For each step, the cubic that has Phi's values and slopes at both ends. Its relative error is under 1e-8."""
     nodes = np.linspace(-_REACH, _REACH, _STEPS + 1)
     values, slopes = ndtr(nodes), np.exp(-(nodes**2) / 2) / math.sqrt(2 * math.pi) / _STEPS_PER_UNIT
     rise, before, after = np.diff(values), slopes[:-1], slopes[1:]

@@ -52,9 +52,8 @@ def omitted_effects(posterior: Posterior) -> Iterator[Caution]:
     clear = tried[_distances(tried) > _clear_distance(tried)]
     if len(clear):
         moves = [
-            f"{row.predictor} also moves {row.moved} "
-            f"({row.parameter} = {row.mean:.2g} [{row.lower:.2g}, {row.upper:.2g}])"
-            for row in clear.itertuples()
+            f"{predictor} also moves {moved} ({_estimates(own)})"
+            for (predictor, moved), own in clear.groupby(["predictor", "moved"], sort=False)
         ]
         formulas = [f"all ~ {right}"]
         if GUESSING.name in clear["moved"].tolist():
@@ -66,6 +65,12 @@ def omitted_effects(posterior: Posterior) -> Iterator[Caution]:
             text=f"The trials show that {'; '.join(moves)}. Without that in the model, the effects reported here may "
             f"not exist. Fit again with {' '.join(option('--effect', formula) for formula in formulas)}.",
         )
+
+
+def _estimates(rows: pd.DataFrame) -> str:
+    return ", ".join(
+        f"{row.parameter} = {row.mean:.2g} [{row.lower:.2g}, {row.upper:.2g}]" for row in rows.itertuples()
+    )
 
 
 def _shared_terms(problem: Problem) -> tuple[list[_Term], list[str]]:

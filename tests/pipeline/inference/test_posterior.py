@@ -7,6 +7,7 @@ from scipy import special, stats
 
 import numerosity
 from numerosity.inference.blocked import warm_up
+from numerosity.inference.blocked.hops import fit_hops
 from numerosity.inference.blocked.ridges import curvature, fit_ridges
 from numerosity.inference.blocked.rounds import Chains
 from numerosity.inference.hierarchy import Hierarchy
@@ -27,7 +28,7 @@ REAL_POSTERIORS = {
 
 @pytest.mark.parametrize("few_columns", [7, 0], ids=["usual", "means_move_together"])
 def test_every_move_keeps_the_prior_when_trials_say_nothing(monkeypatch, few_columns):
-    """Proposals are given wrong surrogates and ridges on purpose: only exact Hastings ratios survive that."""
+    """Proposals are given wrong surrogates, ridges and hops on purpose: only exact Hastings ratios survive that."""
     monkeypatch.setattr(warm_up, "_FEW_COLUMNS", few_columns)
     parameters = tuple(numerosity.Parameter(name, "", "identity", (1, 1), (1, 1)) for name in ("x", "y"))
     blind = numerosity.Observer("blind", "", "", parameters, mass=lambda p, n, t, low, high: 1 / 49)
@@ -43,6 +44,11 @@ def test_every_move_keeps_the_prior_when_trials_say_nothing(monkeypatch, few_col
     assert curvature(bent, 0) > 3 * curvature(bent, 1)
     ridges = fit_ridges(bent, [0])
     wrong = {"precision": np.eye(4)[..., None] * np.full(3, 0.2) + 0.1, "shift": rng.normal(0, 0.3, (4, 3))}
+    apart = rng.random((4000, 1, 3)) < 0.3
+    wrong["hops"] = fit_hops(np.where(apart, rng.normal(3, 0.2, bent.shape), rng.normal(0, 0.6, bent.shape)))
+    assert (wrong["hops"].counts > 1).all()
+    rates = chains.steps[0].tuning.block_rate
+    wrong["block_rate"] = rates * 8 / rates.sum()  # so that a sweep has two passes
     for step in chains.steps:
         step.tuning = step.tuning._replace(
             ridges=ridges._replace(widths=ridges.widths * np.linspace(1, 2, 24)[:, None, None]), **wrong
@@ -57,6 +63,18 @@ def test_every_move_keeps_the_prior_when_trials_say_nothing(monkeypatch, few_col
     scores = problem.population.standard_scores(draws.group, draws.theta)
     for column in range(4):
         assert stats.kstest(scores[:, :, column].ravel(), "norm").statistic < 0.02
+
+
+def test_hops_are_learnt_only_for_people_with_two_modes():
+    rng = np.random.default_rng(0)
+    theta = rng.normal(size=(600, 5, 40))
+    theta[:150, 2, 7] = rng.normal(8, 0.3, 150)
+    hops = fit_hops(theta)
+    assert hops.counts.tolist() == [0] * 7 + [1] + [0] * 32
+    assert hops.columns[7, 0] == 2
+    assert 2.5 < hops.cuts[7, 0] < 7.3
+    assert np.diff(hops.centres[7, 0], axis=0)[0] == pytest.approx([0, 0, 8, 0, 0], abs=0.15)
+    assert hops.widths[7, 0, 1] / hops.widths[7, 0, 0] == pytest.approx([1, 1, 0.35, 1, 1], abs=0.06)
 
 
 def test_one_participant_matches_quadrature():

@@ -193,6 +193,7 @@ def test_runs_that_vary_give_what_separate_conditions_do(task, model, monkeypatc
     theta = problem.population.draw(problem.population.typical_group(), np.random.default_rng(0)) + 0.1
     varying = problem.likelihood
     monkeypatch.setattr(runs, "_FEWEST_ROWS_TO_SHARE", 0)
+    monkeypatch.setattr(runs, "LARGEST_BLOCK", 1)
     separate = problem.likelihood_of(problem.trials.table)
     assert len(varying.packed.runs) < len(separate.packed.runs)
     np.testing.assert_allclose(varying.by_trial(theta), separate.by_trial(theta), rtol=1e-9)

@@ -248,6 +248,21 @@ def test_a_tables_counts_are_rounded_and_end_at_the_grids_top(model, each_its_ow
     np.testing.assert_allclose(problem.likelihood.by_trial(theta).reshape(4, 49), expected, atol=0.002)
 
 
+def test_guessing_and_rounding_may_differ_between_the_rows_of_a_block():
+    table = crossed(load=["high", "low"], numerosity=[15], duration_s=[0.05, 0.3], response=COUNTS)
+    table["count"] = np.arange(len(table)) % 2 + 1
+    values = 0.1, special.expit(1), 9.0, np.e, 0.3  # both slopes are 1
+    problem, theta = set_up(table, *values, published=False, effect=["pg ~ load", "rounding ~ load"])
+    expected = [
+        (1 - pg) * rounded(COUNTS, estimates("scene", 15, t), 15, rounding, highest=49) + pg * range_guess([15], 49, 49)
+        for pg, rounding in ((special.expit(special.logit(0.1) + load), 9 * np.exp(load)) for load in (-0.5, 0.5))
+        for t in (0.05, 0.3)
+    ]
+    np.testing.assert_allclose(problem.likelihood.by_trial(theta).reshape(4, 49), expected, atol=0.0005)
+    parts = [values for _, values in problem.likelihood.by_row_in_parts(theta[None], most_values=20)]
+    np.testing.assert_array_equal(np.hstack(parts)[0], problem.likelihood.by_row(theta))
+
+
 @pytest.fixture(scope="module")
 def wide():
     table = crossed(numerosity=[3, 22, 180], duration_s=[0.05, 0.3], response=np.arange(1, 2001))
