@@ -6,9 +6,12 @@ from .compiling import call_capacity, inlined
 from .packing import (
     ALPHA_AXIS,
     BITS_AXIS,
+    BY_MASS,
     LOWER,
+    MEAN,
     NUMEROSITY,
     OFFSET,
+    SD,
     SHARE,
     SPREAD_AXIS,
     SPREAD_SHARE,
@@ -18,7 +21,7 @@ from .packing import (
     Table,
     Workspace,
 )
-from .percepts import look, mass_between
+from .percepts import look, mass_between, share_below
 
 
 @inlined
@@ -133,8 +136,13 @@ def set_counts(packed: Packed, display: int, gain: float, first_outcome: int, wo
         return
     total = 0.0
     look_at(packed, display, gain * packed.outcomes[first_outcome, NUMEROSITY], True, work)
+    mean, sd = work.percept[MEAN], work.percept[SD]
     for count in range(len(counts)):
-        counts[count] = mass_of(packed, display, first_outcome + count, work.percept, work)
+        if packed.family == BY_MASS:
+            counts[count] = mass_of(packed, display, first_outcome + count, work.percept, work)
+        else:
+            upper = packed.outcomes[np.uint64(first_outcome + count), UPPER]
+            counts[count] = max(share_below(packed.family, mean, sd, upper), total) - total
         total += counts[count]
         if total > 1 - 1e-12:
             break

@@ -10,6 +10,7 @@ from .packing import BY_MASS, LOG_LOGISTIC, MEAN, PERCEPT_SIZE, SD, SEEN
 
 _LOGISTIC_SD = math.pi / math.sqrt(3)
 _FARTHEST_LOGISTIC = 340.0  # the square of its exponential is still finite
+_FARTHEST_NORMAL = 8.0
 _OCTAVES, _STEPS_PER_OCTAVE = 500, 64
 _STEP = math.log(2) / _STEPS_PER_OCTAVE
 _WHOLE_OCTAVES = 2.0 ** np.arange(-_OCTAVES, _OCTAVES)
@@ -63,6 +64,16 @@ def mass_between(
     if family == LOG_LOGISTIC:
         return _logistic_mass(percept[MEAN], percept[SD], lower, upper)
     return normal_mass(percept[MEAN], percept[SD], lower, upper)
+
+
+@inlined
+def share_below(family: int, mean: float, sd: float, bound: float) -> float:
+    """For sums over adjacent ranges, which share their bounds and need no more than 15 decimals."""
+    z = (bound - mean) * (1 / sd)
+    if family == LOG_LOGISTIC:
+        odds = _odds(_LOGISTIC_SD * z)
+        return odds / (1 + odds)
+    return 0.0 if z < -_FARTHEST_NORMAL else phi(z)
 
 
 @compiled
