@@ -89,10 +89,12 @@ def from_cold(watch):
         watch.shell("cold", "predict", "--bits", 20, "--alpha", 0.3, cache="cold_a")
         watch.shell("cold, once compiled", "precompute", cache="cold_a", limit=5)
     if watch.wants("fit"):
-        watch.shell("exp1, cold", "fit", simulated("exp1"), "--out", "fit", cache="cold_b")
+        watch.shell("exp1, cold", "fit", simulated("exp1"), "--published", "--out", "fit", cache="cold_b")
         compiled, other = set(Path("cold_b").rglob("*.nbc")), simulated("exp2", "--participants=37")
-        watch.shell("other data, compiling nothing", "fit", other, "--out", "fit", "--no-report", cache="cold_b")
+        words = "fit", other, "--out", "fit", "--no-report"
+        watch.shell("other data, compiling nothing", *words, "--published", cache="cold_b")
         watch.rows[-1]["met"] = set(Path("cold_b").rglob("*.nbc")) == compiled
+        watch.shell("other parameters, compiling their priors", *words, cache="cold_b")
     if watch.wants("clm"):
         watch.shell("Jevons, cold", "clm", data.JEVONS, "--out", "clm", cache="cold_a", limit=5)
 

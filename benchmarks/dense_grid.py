@@ -124,7 +124,7 @@ def main(real_data, most=20):
     print("data,participants,most_below_grid,median_above_grid")
     for name, problem in problems.items():
         on_grid = lattice_maximum if problem.trials.tasks == ["discrimination"] else tabulated_maximum
-        found = estimate(problem, threads=1)["log_likelihood"].head(most)
+        found = estimate(problem)["log_likelihood"].head(most)
         lead = found - pd.Series({person: on_grid(alone(problem, person), top - 1) for person, top in found.items()})
         print(f'"{name}",{len(lead)},{max(0, -lead.min()):.5f},{lead.median():.5f}', flush=True)
 

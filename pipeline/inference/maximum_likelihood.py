@@ -1,7 +1,6 @@
 """Each participant's maximum-likelihood estimates under one model of one task."""
 
 from collections.abc import Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
@@ -18,7 +17,7 @@ from numerosity.models.population import ThetaColumn, label
 
 from ..problem.options import ModelOptions
 from ..problem.problem import Problem
-from ..support.parallel import available_cores
+from ..support.parallel import on_threads
 from .polishing import polish
 
 type Ranges = Mapping[str, tuple[float, float]]
@@ -81,7 +80,7 @@ def search_ranges(problem: Problem) -> dict[str, tuple[float, float]]:
     return ranges
 
 
-def estimate(problem: Problem, ranges: Ranges | None = None, *, threads: int | None = None) -> pd.DataFrame:
+def estimate(problem: Problem, ranges: Ranges | None = None) -> pd.DataFrame:
     """Fit a problem of one task, with no effects but cues. One row a participant, with the parameters in natural units.
 
     `not_pinned_down` names parameters, and `impossible_trials` counts those whose probability is only the floor.
@@ -98,11 +97,7 @@ def estimate(problem: Problem, ranges: Ranges | None = None, *, threads: int | N
     def search(person: int) -> Maximum:
         return maximise(packed, person, box, thorough=not (is_known and trials[person] <= _FEW_TRIALS))
 
-    pool = ThreadPoolExecutor(threads or available_cores())
-    try:
-        maxima = list(pool.map(search, range(len(people))))
-    finally:
-        pool.shutdown(cancel_futures=True)  # so that Ctrl-C does not wait for everyone
+    maxima = on_threads(search, range(len(people)))
     found = np.column_stack([maximum.values for maximum in maxima])
     theta = np.array([parameter.to_link(own) for parameter, own in zip(parameters, found, strict=True)])
     if not problem.observer.table:

@@ -37,7 +37,7 @@ def on_threads[Job, Result](work: Callable[[Job], Result], jobs: Iterable[Job]) 
         return list(pool.map(work, jobs))
     finally:
         # After an error or Ctrl-C, the caller may need to tell the running jobs to stop.
-        pool.shutdown(wait=False)
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def while_preparing[Job](work: Callable[[Job], None], jobs: Iterable[Job]) -> None:

@@ -16,6 +16,7 @@ from numerosity.problem.options import ModelOptions
 from numerosity.problem.problem import Problem
 from numerosity.problem.settings import Settings
 from numerosity.reading.trials import Trials
+from numerosity.support.parallel import one_core
 
 ALPHA, PG = logit(np.linspace(0.02, 0.98, 25)), logit([1e-9, 0.01, 0.03, 0.06, 0.1, 0.2, 0.35, 0.6])
 
@@ -68,8 +69,9 @@ def test_any_answers_at_all_are_fitted_as_well_as_by_a_grid(rows):
 
 def test_an_estimate_depends_on_nobody_else_and_on_no_thread():
     trials = numerosity.simulate("exp1", participants=4)
-    together = estimate(problem_of(trials), threads=2)
-    alone = estimate(problem_of(trials[trials["participant"] == "sim003"]), threads=1)
+    together = estimate(problem_of(trials))
+    with one_core():
+        alone = estimate(problem_of(trials[trials["participant"] == "sim003"]))
     pd.testing.assert_frame_equal(alone, together.loc[["sim003"]])
 
 

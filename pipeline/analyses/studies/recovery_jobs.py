@@ -51,8 +51,8 @@ def recover_one(plan: RecoveryPlan, index: int) -> dict[str, Any]:
     problem, truth = simulated_population(task, plan.participants, seed)
     methods = {
         "posterior_mean": lambda: posterior_means(problem),
-        "ml": lambda: estimate(problem, supplement.RECOVERY_RANGES, threads=1),
-        "ml_free": lambda: estimate(Problem.of(problem.trials, ModelOptions.of(published=True)), threads=1),
+        "ml": lambda: estimate(problem, supplement.RECOVERY_RANGES),
+        "ml_free": lambda: estimate(Problem.of(problem.trials, ModelOptions.of(published=True))),
     }
     least_bits = truth["a"] * problem.durations(task)[0] ** truth["k"]
     saturation = max(map(problem.options.scene.saturation_bits, problem.trials.table["numerosity"].unique()))
