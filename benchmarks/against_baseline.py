@@ -1,6 +1,7 @@
 """The whole wait and the speed of sampling, beside plain PyMC with nutpie and beside version 0.1.0.
 
-Three sets are not distributed: NUMEROSITY_REAL_DATA names their folder. `bars` runs only if it is named.
+Three sets are not distributed: NUMEROSITY_REAL_DATA names their folder. Four parts are slow in version 0.1.0, and run
+only if they are named: `bars`, `wide`, `mle` and `apart`.
 """
 
 import argparse
@@ -28,8 +29,10 @@ UNDISTRIBUTED = {
     "estimates": REAL_DATA / "wide_estimates.csv",
     "bars": REAL_DATA / "bars-150ms-raw" / "processed_exp1.csv",
 }
-TO_SUMMARY, WITH_REPORT, CPU = "seconds to a summary", "seconds with our report", "CPU-seconds with the report"
+UNDISTRIBUTED |= {"wide": UNDISTRIBUTED["estimates"], "mle": UNDISTRIBUTED["cues"]}
+TO_SUMMARY, WITH_REPORT, CPU = "seconds to a summary", "seconds with our report", "CPU-seconds"
 ESS = "least ESS a second"
+WHEN_NAMED = ("bars", "wide", "mle", "apart")
 # For each part, measure and rival: how many times better we must be.
 REQUIRED = {
     ("exp1", TO_SUMMARY, "PyMC"): 5,
@@ -45,7 +48,7 @@ REQUIRED = {
     ("cold", WITH_REPORT, COMMIT): 1.5,
     ("sampling", f"{ESS}, exp1", COMMIT): 1,
     ("sampling", f"{ESS}, exp2", COMMIT): 1,
-    ("bars", CPU, COMMIT): 3,
+    **{(name, CPU, COMMIT): 3 for name in WHEN_NAMED},
 }
 MOST_MEGABYTES = 2000
 BARS_EFFECT = "--effect=bits ~ C(correct_space) + C(correct_width)"
@@ -139,6 +142,36 @@ class Parts:
             found.append(fit(program, _ranked_bars(), BARS_EFFECT, *words, "--seed", seed)[0])
         yield CPU, COMMIT, found[0].cpu_seconds, found[1].cpu_seconds, found[0]
 
+    def wide(self, seed):
+        """With its report, and with code that is compiled but no table for this grid."""
+        found = []
+        for program, words in self.both:
+            with tempfile.TemporaryDirectory(dir=".") as empty:
+                fit(program, _few("exp2"), *words, "--budget=1000", env=with_cache(empty), allowed=(0, 3))
+                options = "--cells=225", "--seed", seed, *words
+                found.append(fit(program, UNDISTRIBUTED["wide"], *options, env=with_cache(empty))[0])
+        yield CPU, COMMIT, found[0].cpu_seconds, found[1].cpu_seconds, found[0]
+
+    def mle(self, seed):
+        found = []
+        for program, words in self.both:
+            command = [*program, "mle", "--model=weber", "--cells=64", *words, "--out=mle"]
+            measure([*command, _few("discrimination")])
+            found.append(measure([*command, UNDISTRIBUTED["mle"]]))
+            shutil.rmtree("mle")
+        yield CPU, COMMIT, found[0].cpu_seconds, found[1].cpu_seconds, found[0]
+
+    def apart(self, seed):
+        """The section of a two-task report that fits each of 1,000 people alone. It needs no converged fit."""
+        trials = simulated("exp3", "--published", "--participants=1000", seed=seed)
+        found = []
+        for program, words in self.both:
+            warm(program, _few("exp3"), *words)
+            measure([*program, "fit", trials, *words, "--budget=100", "--no-report", "--out=joint"], allowed=(0, 3))
+            found.append(measure([program[0], HERE / "tasks_apart.py", "joint"]))
+            shutil.rmtree("joint")
+        yield CPU, COMMIT, float(found[0].output), float(found[1].output), found[0]
+
     def _experiment(self, trials):
         warm(self.ours, _few("exp1"), "--published")
         _warm_baseline()
@@ -204,7 +237,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         parts = Parts((given.earlier or Path(folder) / "earlier").resolve())
         with chdir(folder):
-            wanted = given.parts or [name for name in names if name != "bars"]
+            wanted = given.parts or [name for name in names if name not in WHEN_NAMED]
             rows = [row for name in wanted for row in rows_of(parts, name, given.seeds)]
     if not rows:
         sys.exit("Nothing was measured.")
