@@ -67,10 +67,10 @@ def listed(value: Any) -> Any:
 def _pairs(value: Any) -> Any:
     if not isinstance(value, str | list | tuple):
         return value
-    if not all("=" in str(pair) for pair in listed(value)):
-        raise ValueError("write it as NAME=VALUE")
     # A name may hold = in brackets, as in beta_a[load=high]=4.
-    pairs = [[side.strip() for side in re.split(r"=(?![^\[]*\])", pair, maxsplit=1)] for pair in listed(value)]
+    pairs = [[side.strip() for side in re.split(r"=(?![^\[]*\])", str(pair), maxsplit=1)] for pair in listed(value)]
+    if any(len(pair) != 2 for pair in pairs):
+        raise ValueError("write it as NAME=VALUE")
     if len(dict(pairs)) < len(pairs):
         raise ValueError("a name is given twice")
     return dict(pairs)

@@ -43,6 +43,7 @@ def test_keep_selects_rows_and_counts_the_others(read, keep, numerosities):
         ({"column": {**NAMED, "correct": "ok"}}, "--set numerosity_2=13"),
         ({"set": "task=discrimination"}, "has no column numerosity_2"),
         ({"set": "duraton_ms=5"}, "Did you mean 'duration_ms'"),
+        ({"set": "a[b=c]"}, "write it as NAME=VALUE"),
         ({"set": ["duration_ms=50", "duration_s=1"]}, "more than once"),
         ({"one_trial_per": "n", "rows_are_trials": True}, "opposites"),
     ],
