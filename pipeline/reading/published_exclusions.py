@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..support.errors import InputError
-from ..support.wording import as_written, counted
+from ..support.wording import as_written, counted, in_a_sentence
 from .account import Account
 from .statements import participants_were
 
@@ -18,8 +18,8 @@ _CRITERIA = {"estimation": "highest mean absolute error", "localization": "highe
 def exclude_as_published(trials: pd.DataFrame, account: Account) -> pd.DataFrame:
     """Remove the same share of participants as the paper did, split between the tasks."""
     tasks = set(trials["task"].unique())
-    if tasks - _CRITERIA.keys():
-        raise InputError("The paper has no exclusions for discrimination trials. Leave out --exclude published.")
+    if others := in_a_sentence(sorted(tasks - _CRITERIA.keys())):
+        raise InputError(f"The paper has no exclusions for {others} trials. Leave out --exclude published.")
     recruited = trials["participant"].nunique()
     each_task = round(recruited * (_RECRUITED - _ANALYSED) / _RECRUITED / len(tasks))
     if recruited == _ANALYSED and all(plan.layout for plan in account.plans):

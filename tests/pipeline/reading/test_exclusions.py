@@ -1,5 +1,10 @@
 import numpy as np
 import pandas as pd
+import pytest
+
+from numerosity import InputError
+from numerosity.reading.account import Account
+from numerosity.reading.published_exclusions import exclude_as_published
 
 
 def estimates(people):
@@ -67,3 +72,8 @@ def test_auto_excludes_only_in_the_authors_layouts(read):
 
 def test_discrimination_has_no_published_exclusions(refusal):
     assert "no exclusions" in refusal("numerosity,numerosity_2,correct\n4,8,1\n", exclude="published")
+
+
+def test_an_own_task_is_refused_under_its_own_name():
+    with pytest.raises(InputError, match="no exclusions for matching trials"):
+        exclude_as_published(pd.DataFrame({"task": ["estimation", "matching"]}), Account())
