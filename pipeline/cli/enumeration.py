@@ -9,6 +9,7 @@ import click
 from ..analyses.options import ClmOptions
 from ..support.errors import ConvergenceWarning
 from .flags import data_argument, flags_of, out_option
+from .printing import point_to_report
 
 
 @click.command("clm")
@@ -22,11 +23,10 @@ def clm_command(data: tuple[str, ...], out: str, **options: Any) -> None:
     writes report.html, percepts.csv and clm.json.
     """
     from ..analyses.enumeration.run import clm
-    from ..support.messages import say
 
     # The result's own notes already say so, in the user's terms.
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         found = clm(data, out, **options)
-    say(f"Open report.html in {'each folder of ' if isinstance(found, dict) else ''}{out}")
+    point_to_report(out, has_groups=isinstance(found, dict))
     if not all(result.converged for result in (found.values() if isinstance(found, dict) else [found])):
         sys.exit(3)

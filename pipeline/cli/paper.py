@@ -9,7 +9,7 @@ import click
 from ..analyses.options import MleOptions, RecoverOptions, ReproduceOptions
 from ..support.errors import ConvergenceWarning
 from .flags import data_argument, flags_of, out_option
-from .printing import print_table
+from .printing import point_to_report, print_table
 
 
 @click.command("mle")
@@ -26,7 +26,6 @@ def mle_command(data: tuple[str, ...], out: str, **options: Any) -> None:
     import pandas as pd
 
     from ..analyses.mle.run import mle
-    from ..support.messages import say
 
     found = mle(data, out, **options)
     if isinstance(found, dict):
@@ -34,7 +33,7 @@ def mle_command(data: tuple[str, ...], out: str, **options: Any) -> None:
         print_table(table.reset_index("group").round(2), simulated=any(result.simulated for result in found.values()))
     else:
         print_table(found.aic.round(2), simulated=found.simulated)
-    say(f"Open report.html in {'each folder of ' * isinstance(found, dict)}{out}")
+    point_to_report(out, has_groups=isinstance(found, dict))
 
 
 @click.command("recover")
@@ -47,10 +46,9 @@ def recover_command(out: str, **options: Any) -> None:
     Prints the correlations of true and recovered values, and writes report.html.
     """
     from ..analyses.studies.recover import recover
-    from ..support.messages import say
 
     print_table(recover(out, **options).summary.round(3), simulated=True)
-    say(f"Open report.html in {out}")
+    point_to_report(out)
 
 
 @click.command("reproduce")
@@ -67,12 +65,11 @@ def reproduce_command(out: str, data: tuple[str, ...], more_data: tuple[str, ...
     """
     from ..analyses.paper.run import reproduce
     from ..analyses.paper.with_trials import NOT_CONVERGED
-    from ..support.messages import say
 
     # The table says so itself.
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         table = reproduce(out, data=data + more_data, **options)
     print_table(table.round(4))
-    say(f"Open report.html in {out}")
+    point_to_report(out)
     if (table["agrees"] == NOT_CONVERGED).any():
         sys.exit(3)
