@@ -1,4 +1,4 @@
-"""Fit models of visual number perception. Each command has a function of the same name here."""
+"""Fit models of visual number perception. Each command is a function here; `models` is `list_models`."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -143,19 +143,19 @@ class Plan:
         if self.layout:
             for role, name in self.layout.columns.items():
                 if self._is_open(role):
-                    self.origins[role] = self.require(name, "")
+                    self.origins[role] = self.require(name)
             self.origins = self.layout.derived | self.origins
         by_name = {role: self.find(role) for role in known_roles() if self._is_open(role)}
-        found_by_name = {role: at for role, at in by_name.items() if at not in [None, *self.origins.values()]}
+        found_by_name = {role: at for role, at in by_name.items() if at is not None and at not in self.origins.values()}
         for seconds, milliseconds, unitless in DURATIONS.values():
             if seconds in found_by_name and milliseconds in found_by_name:
                 raise InputError(
                     f"{self.name} has both {seconds} and {milliseconds}. Choose one, as in "
-                    f"{option('--column', f'{seconds}={self.titles[self.require(seconds, "")]}')}."
+                    f"{option('--column', f'{seconds}={self.titles[found_by_name[seconds]]}')}."
                 )
             if seconds in found_by_name or milliseconds in found_by_name:
                 found_by_name.pop(unitless, None)
-        self.origins |= {role: position for role, position in found_by_name.items() if position is not None}
+        self.origins |= found_by_name
 
     def _assign_participant(self, sheet: Sheet, first_rows: np.ndarray) -> None:
         """Without a column of our name: the usual column that tells most people apart, or else the file."""
@@ -206,7 +206,7 @@ class Plan:
                 role = role if self._origin_of(cue) is None else cue
             origin = self._origin_of(role)
             self.origins[extra_role(role)] = (
-                self.require(self._request.columns.get(role, role), "") if origin is None else origin
+                self.require(self._request.columns.get(role, role)) if origin is None else origin
             )
             if has_twin and (origin := self._origin_of(twin(role))) is not None:
                 self.origins[twin(extra_role(role))] = origin
@@ -218,7 +218,7 @@ class Plan:
     def has_cues(self) -> bool:
         return all(cue in self.origins or self._positions.get(cue) for cue in DERIVED_FROM.values())
 
-    def require(self, name: str, use: str) -> int:
+    def require(self, name: str, use: str = "") -> int:
         position = self.find(name)
         if position is None:
             raise self.no_column(name, use)

@@ -90,7 +90,7 @@ class Gatherer:
             trials = _count_trials(parts[0])
         self._trials += trials
         account.aside.append(aside.table())
-        return self._name_owner(plan, sheet.owner, parts)
+        return self._name_owner(plan, parts)
 
     def _select(
         self, plan: Plan, file: int, block: np.ndarray, index: np.ndarray, timeouts: Timeouts | None
@@ -98,7 +98,7 @@ class Gatherer:
         @cache
         def column(origin: Origin) -> np.ndarray:
             if isinstance(origin, Derived):
-                return origin.compute(lambda name: column(plan.require(name, ""))).astype(object)
+                return origin.compute(lambda name: column(plan.require(name))).astype(object)
             return texts(block[:, origin]) if isinstance(origin, int) else np.full(len(block), origin, dtype=object)
 
         no_stimulus = each(column(plan.origins["numerosity"]), is_blank, bool)
@@ -160,18 +160,18 @@ class Gatherer:
             self._rejected[test].update(cells)
         return passes
 
-    def _name_owner(self, plan: Plan, owner: str, parts: list[pd.DataFrame]) -> list[pd.DataFrame]:
+    def _name_owner(self, plan: Plan, parts: list[pd.DataFrame]) -> list[pd.DataFrame]:
         """A file whose participant column was never filled in is named like one without the column."""
-        if parts and not any((part["participant"] != "").any() for part in parts) and any(map(len, parts)):
+        if any(map(len, parts)) and all((part["participant"] == "").all() for part in parts):
             plan.name_by_file()
-            parts = [part.assign(participant=owner) for part in parts]
+            parts = [part.assign(participant=plan.owner) for part in parts]
             self._account.note("The participant column is empty, so the file's name is used", plan.name)
         if plan.participant_is_inferred:
             self._account.note(f"Participants are taken from {plan.describe('participant')}.")
-        if plan.named_by_file and self._owners.setdefault(owner, plan.name) != plan.name:
+        if plan.named_by_file and self._owners.setdefault(plan.owner, plan.name) != plan.name:
             raise InputError(
-                f"{self._owners[owner]} and {plan.name} would both be participant {owner!r}, as they have the same "
-                "name and no participant column. Rename one, or give --column participant=NAME."
+                f"{self._owners[plan.owner]} and {plan.name} would both be participant {plan.owner!r}, as they have "
+                "the same name and no participant column. Rename one, or give --column participant=NAME."
             )
         return parts
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from ..support.caution import Caution
-from ..support.wording import some
+from ..support.wording import in_a_sentence, some
 
 type Wording = Callable[[pd.DataFrame], str]
 
@@ -77,12 +77,12 @@ class Statements:
 
 
 def trials_were(rows: pd.DataFrame, noun: str = "trial") -> str:
-    """`1 trial was`, or `3 trials were`."""
+    """`One trial was`, or `A total of 3 trials were`."""
     count = rows["count"].sum()
     return f"One {noun} was" if count == 1 else f"A total of {count:,.0f} {noun}s were"
 
 
 def participants_were(rows: pd.DataFrame) -> str:
     """Everyone is named, however many they are."""
-    *others, last = rows["participant"].unique()
-    return f"Participants {', '.join(others)} and {last} were" if others else f"Participant {last} was"
+    names = rows["participant"].unique()
+    return f"Participant {names[0]} was" if len(names) == 1 else f"Participants {in_a_sentence(names)} were"

@@ -15,7 +15,7 @@ import chardet
 from ..support.errors import InputError
 from .sheets import HEAD_ROWS, Sheet, known_names, sheet_of_rows
 
-# One code page only: offered cp1251 too, chardet misread 31 of 135 Western files and 30 of 75 Cyrillic ones.
+# One code page only: given cp1251 too, chardet often misreads both Western and Cyrillic files.
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 _EXAMINED_BYTES = 2**23
 # Codecs that read all that these do and more: a byte-order mark, or a first accent beyond the bytes examined.
@@ -76,12 +76,13 @@ def delimited_sheet(path: Path, file: TextIO, expected: Collection[str] | None) 
 
 
 def _fit(head: str, separator: str, expected: Collection[str]) -> tuple[int, int]:
+    """How well a separator fits: first by the names that it finds in a header, then by the rows that it splits."""
     reader = csv.reader(io.StringIO(head, newline=""), delimiter=separator, skipinitialspace=True)
     rows = [row for row in islice(reader, HEAD_ROWS) if len(row) > 1]
     if separator == " ":  # Titles hold spaces too, so a space separates only where it splits every row alike.
         rows = rows if len({len(row) - (not row[-1]) for row in rows}) == 1 and len(rows) > 1 else []
-        return max((known_names(row, expected) for row in rows), default=0), min(len(rows), 1)
-    return max((known_names(row, expected) for row in rows), default=0), len(rows)
+    names = max((known_names(row, expected) for row in rows), default=0)
+    return names, min(len(rows), 1) if separator == " " else len(rows)
 
 
 def _rows(path: Path, file: TextIO, separator: str) -> Iterator[list[str]]:
