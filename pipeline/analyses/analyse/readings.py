@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from ...problem.assuming import shared_top
@@ -25,18 +26,14 @@ class Readings:
         gridless = next(observer for observer in known_observers().values() if not observer.table)
         self.trials = read_for_model(data, self._settings, [gridless])
         self._by_top = {(False, shared_top(self.trials, settings.model, [gridless])): self.trials}
+        self._split = cache(Trials.split)
 
     def reader_for(self, part: Trials) -> Reader:
         """`part` is all the trials or, with --by, those of one value."""
-
-        def read(settings: Settings) -> Trials:
-            whole = self._read(settings)
-            if not whole.by:
-                return whole
-            value = next(iter(replace(part, by=whole.by).split()))
-            return whole.split()[value]
-
-        return read
+        if not self.trials.by:
+            return self._read
+        (value,) = replace(part, by=self.trials.by).split()
+        return lambda settings: self._split(self._read(settings))[value]
 
     def _read(self, settings: Settings) -> Trials:
         observer = find_observer(settings.model.model)

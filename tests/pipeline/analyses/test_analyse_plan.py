@@ -72,6 +72,14 @@ def test_a_fixed_value_holds_wherever_its_parameter_is():
         plan_for(estimates(), fix={"alhpa": 0.3})
 
 
+def test_with_by_every_fit_has_the_trials_of_its_own_value():
+    settings = Settings.of(by="load")
+    readings = Readings(estimates(), settings, ())
+    for part in readings.trials.split().values():
+        plan = plan_fits([OBSERVERS["weber"], OBSERVERS["scene"]], part, settings, (), readings.reader_for(part))
+        assert [fits[0].trials.digest for fits in plan.suited.values()] == [part.digest] * 2
+
+
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=12))
 def test_every_fit_is_sure_of_a_share_and_together_no_more_than_all(uses):
     shares, spent = Shares(100, len(uses), 1), 0
