@@ -1,6 +1,7 @@
 """The observers that can be fitted: the built-in ones, and users' own."""
 
 import math
+import runpy
 from itertools import pairwise
 
 import numpy as np
@@ -9,7 +10,6 @@ from numerosity.models.observers.built_in import OBSERVERS
 from numerosity.models.observers.observer import Observer
 
 from ..support.errors import InputError, unknown
-from .files import defined_in
 
 _own: dict[str, Observer] = {}
 
@@ -33,7 +33,7 @@ def own_observers() -> list[Observer]:
 
 def find_observer(model: str) -> Observer:
     if model.endswith(".py"):
-        return register_observer(defined_in(model, "OBSERVER", Observer))
+        return register_observer(_defined_in(model))
     known = known_observers()
     if model not in known and model.casefold() not in known:
         raise unknown("model", model, known)
@@ -52,6 +52,13 @@ def registered_observer(name: str) -> Observer:
 
 def is_built_in(observer: Observer) -> bool:
     return observer.name in OBSERVERS
+
+
+def _defined_in(path: str) -> Observer:
+    observer = runpy.run_path(path).get("OBSERVER")
+    if not isinstance(observer, Observer):
+        raise InputError(f"{path} must define OBSERVER = Observer(...).")
+    return observer
 
 
 def _check_total_mass(observer: Observer) -> None:

@@ -8,8 +8,8 @@ from numerosity.models.observers.observer import Observer
 from numerosity.models.tasks.task import Task
 
 from ..support.errors import InputError
-from .observers import register_observer
-from .tasks import register_task
+from .observers import own_observers, register_observer
+from .tasks import own_tasks, register_task
 
 
 @overload
@@ -33,3 +33,8 @@ def register(observer: Observer | Task | str | Path) -> Observer | Task:
     if not registered:
         raise InputError(f"{observer} must define OBSERVER = Observer(...) or TASK = Task(...).")
     return registered[0]
+
+
+def own_records() -> list[Observer | Task]:
+    """All that the user has registered, which a worker process must register again."""
+    return [*own_observers(), *own_tasks()]

@@ -2,18 +2,15 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
-
-from numerosity.models.observers.observer import Observer
-from numerosity.models.tasks.task import Task
 
 from ...problem.settings import Settings
 from ...reading.reader import Data
 from ...reading.trials import Trials
-from ...registry.observers import find_observer, known_observers, own_observers
-from ...registry.tasks import own_tasks
+from ...registry.observers import find_observer, known_observers
+from ...registry.own import own_records
 from ...support.errors import InputError, warn_unconverged
 from ...support.manifest import PRIVATE
 from ...support.messages import progress, say, silence
@@ -57,11 +54,10 @@ def analyse(
         if not plan.suited:
             reasons = "".join(f"\n  {name}: {reason}" for name, reason in plan.unsuited.items())
             raise InputError(f"No model suits these trials and options.{reasons}")
-        own_code: list[Observer | Task] = [*own_observers(), *own_tasks()]
-        workplace = Workplace(kept, out, files_named(data, settings), plan.top, own_code, lanes)
+        workplace = Workplace(kept, out, files_named(data, settings), plan.top, own_records(), lanes)
         minutes = options.minutes or default_minutes(trials, options.condition, settings.model.effect, lanes)
         with _folder_for(out, list(plan.suited)) as folder:
-            attempts = attempt_all(plan, workplace, 60 * minutes, lanes)
+            attempts = attempt_all(plan, workplace, 60 * minutes)
             is_worth_resuming |= any(attempt.needs for attempt in attempts)
             with progress("Ranking the models" + ", and writing the report" * bool(folder)), silence():
                 result = conclude(
@@ -96,13 +92,10 @@ def _place_to_keep_fits(out: str | Path | None) -> Iterator[Path]:
         yield Path(folder)
 
 
-@contextmanager
-def _folder_for(out: Path | None, models: list[str]) -> Iterator[Path | None]:
+def _folder_for(out: Path | None, models: list[str]) -> AbstractContextManager[Path | None]:
     if not out:
-        yield None
-        return
-    with results_folder(out, "analyse", names_to_write(models), groups=[*map(folder_of_model, models)]) as folder:
-        yield folder
+        return nullcontext()
+    return results_folder(out, "analyse", names_to_write(models), groups=[*map(folder_of_model, models)])
 
 
 def _announce(result: Analysis, out: Path | None) -> None:

@@ -20,11 +20,11 @@ from .shares import Shares
 _SHARES_UNTIL_STUCK = 8  # a fit stops itself long before, unless its code never returns
 
 
-def attempt_all(plan: FitPlan, workplace: Workplace, seconds: float, lanes: int) -> list[Attempt]:
+def attempt_all(plan: FitPlan, workplace: Workplace, seconds: float) -> list[Attempt]:
     """One attempt for each observer, and one on each grid for the observer that chooses the grid."""
     on_each_grid = plan.suited[plan.chooser] if plan.chooser else []
     count = len(plan.suited) + max(0, len(on_each_grid) - 1)
-    shares = Shares(seconds, count, min(lanes, count))
+    shares = Shares(seconds, count, min(workplace.lanes, count))
     with ThreadPoolExecutor(shares.lanes) as threads, _workers(shares.lanes) as workers:
         choosing: list[Future[Attempt]] = []
         futures: list[Future[Attempt]] = []

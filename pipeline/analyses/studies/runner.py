@@ -16,9 +16,7 @@ from numerosity.models.kernels.sealing import sealed, unsealed
 from numerosity.models.observers.observer import Observer
 from numerosity.models.tasks.task import Task
 
-from ...registry.observers import own_observers
-from ...registry.own import register
-from ...registry.tasks import own_tasks
+from ...registry.own import own_records, register
 from ...support.errors import InputError
 from ...support.fingerprint import fingerprint
 from ...support.messages import progress, say, silence
@@ -42,7 +40,7 @@ def run_jobs(
     workers, scheduler = (where.workers, where.scheduler) if where else (None, None)
     if count < 1 or (workers is not None and workers < 1):
         raise InputError("A study needs at least one job and one worker.")
-    own_code: list[Observer | Task] = [*own_observers(), *own_tasks()]
+    own_code = own_records()
     folder = cache_folder() / "studies" / fingerprint(job.__module__, job.__name__, plan, own_code)
     folder.parent.mkdir(parents=True, exist_ok=True)
     with waiting_lock(folder.with_suffix(".lock"), "Waiting for another run of the same study"):
