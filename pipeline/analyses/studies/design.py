@@ -20,7 +20,7 @@ from ...support.notebook import Brief, ResultTable
 from ...support.outputs import results_folder_if_named, write_csv, write_json
 from ...support.signatures import takes_options
 from ..options import PlanningOptions
-from .replicates import limit_fits, share_error, simulate_and_fit, unconverged
+from .replicates import averaged, limit_fits, simulate_and_fit, unconverged
 from .rivalry import run_rivalry
 from .rivalry_jobs import plan_rivalry
 from .runner import run_jobs
@@ -55,13 +55,14 @@ def design(out: str | Path | None = None, *, options: PlanningOptions) -> Result
         return run_rivalry(rivalry, fits, out, options)
     if options.rival_truth:
         raise InputError("--rival-truth gives the values of a rival model. Name that model with --rival.")
-    for one in designs:
+    for one in designs:  # Each size is checked before any job starts.
         problem = planned_problem(one, plan.settings.model)
         variables = quantities.group_variables(problem, assumed_group(problem, one))
     with results_folder_if_named(out, "design", ("design.csv", "run.json", "report.html")) as folder:
         count = fits * len(plan.designs)
         found = run_jobs(f"Fitting {count} simulated experiments", _intervals, plan, count, options)
-        table = _tabulate(pd.DataFrame([row for rows in found for row in rows]))
+        outcomes = pd.DataFrame([row for rows in found for row in rows]).astype({"power": float})
+        table = averaged(outcomes, by="parameter", share="power")
         cautions = unconverged(table)
         for caution in cautions:
             say(caution)
@@ -107,18 +108,8 @@ def _intervals(plan: _Plan, index: int) -> list[dict[str, Any]]:
             "estimate": values[1:].mean(),
             "width": upper - lower,
             "coverage": lower <= truth <= upper,
+            "power": float(found) if quantity.is_difference else None,
+            "converged": fit.converged,
         }
-        rows.append(
-            size
-            | {"parameter": name}
-            | outcome
-            | {"power": float(found) if quantity.is_difference else None, "converged": fit.converged}
-        )
+        rows.append(size | {"parameter": name} | outcome)
     return rows
-
-
-def _tabulate(rows: pd.DataFrame) -> pd.DataFrame:
-    groups = rows.astype({"power": float}).groupby(["participants", "trials_each", "parameter"], sort=False)
-    table = groups.mean().assign(fits=groups.size()).reset_index()
-    table.insert(list(table).index("power") + 1, "power_se", share_error(table["power"], table["fits"]))
-    return table.assign(simulated=True)

@@ -46,7 +46,15 @@ def fit_replicate(table: pd.DataFrame, settings: Settings, rng: np.random.Genera
     return sample_posterior(problem, settings, in_study=True)
 
 
-def share_error(share: pd.Series, count: pd.Series) -> pd.Series:
+def averaged(rows: pd.DataFrame, by: str, share: str) -> pd.DataFrame:
+    """The means over the fits of each size and each value of `by`, with a standard error for the column `share`."""
+    groups = rows.groupby(["participants", "trials_each", by], sort=False)
+    table = groups.mean().assign(fits=groups.size()).reset_index()
+    table.insert(list(table).index(share) + 1, f"{share}_se", _share_error(table[share], table["fits"]))
+    return table.assign(simulated=True)
+
+
+def _share_error(share: pd.Series, count: pd.Series) -> pd.Series:
     """Agresti and Coull's standard error, which is not 0 when every fit agrees."""
     adjusted = (share * count + 2) / (count + 4)
     return (adjusted * (1 - adjusted) / (count + 4)) ** 0.5

@@ -10,7 +10,7 @@ from ...support.messages import say
 from ...support.notebook import Brief, ResultTable
 from ...support.outputs import results_folder_if_named, write_csv, write_json
 from ..options import ClusterOptions
-from .replicates import limit_fits, share_error, unconverged
+from .replicates import averaged, limit_fits, unconverged
 from .rivalry_jobs import RivalryPlan, contest
 from .runner import run_jobs
 
@@ -34,7 +34,7 @@ def run_rivalry(plan: RivalryPlan, fits: int, out: str | Path | None, where: Clu
     assumed = {side.name: side.assumed_values(design) for design in plan.designs for side in plan.sides}
     with results_folder_if_named(out, "design", _FILES) as folder:
         found = run_jobs(f"Fitting both models to {count} simulated experiments", contest, plan, count, where)
-        table = _verdicts(pd.DataFrame([each["verdict"] for each in found]))
+        table = averaged(pd.DataFrame([each["verdict"] for each in found]), by="generating", share="right")
         stimuli = _by_stimulus(pd.concat(pd.DataFrame(each["stimuli"]) for each in found))
         brief = Brief(" against ".join(assumed), _KEY, simulated=True, cautions=unconverged(table))
         for caution in brief.cautions:
@@ -57,13 +57,6 @@ def _write_page(*arguments: Any) -> None:
     from .rivalry_page import write_rivalry_page  # matplotlib is slow to import.
 
     write_rivalry_page(*arguments)
-
-
-def _verdicts(rows: pd.DataFrame) -> pd.DataFrame:
-    groups = rows.groupby(["participants", "trials_each", "generating"], sort=False)
-    table = groups.mean().assign(fits=groups.size()).reset_index()
-    table.insert(list(table).index("right") + 1, "right_se", share_error(table["right"], table["fits"]))
-    return table.assign(simulated=True)
 
 
 def _by_stimulus(rows: pd.DataFrame) -> pd.DataFrame:

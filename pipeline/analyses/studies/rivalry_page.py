@@ -5,6 +5,7 @@ import pandas as pd
 from ...support.gallery import Destination
 from ...support.markup import number
 from ...support.page import Page, panels, write_page
+from ...support.wording import counted
 from ..compare.ranking import LEAST_DIFFERENCE
 
 _ENOUGH = 0.8  # the share of right choices that is conventionally asked of a test's power
@@ -52,7 +53,7 @@ def _verdict(table: pd.DataFrame) -> tuple[str, str]:
     worst = worst.iloc[(worst["participants"] * worst["trials_each"]).argsort(kind="stable")]
     enough = worst[worst["right"] >= _ENOUGH]
     people, trials, right = (enough.iloc[0] if len(enough) else worst.iloc[-1]).tolist()
-    size = f"{people:,.0f} participant{'s' * (people > 1)} and {trials:,.0f} trials each"
+    size = f"{counted(people, 'participant')} and {trials:,.0f} trials each"
     if len(enough):
         return (
             f"The models are told apart with {size}",
