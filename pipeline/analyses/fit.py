@@ -24,13 +24,11 @@ from ..support.gallery import Destination
 from ..support.messages import progress, say
 from ..support.outputs import results_folder, results_folder_if_named
 from ..support.signatures import takes_options
-from ..support.wording import option
+from ..support.wording import counted, option
 from .options import FitOptions
 from .separately import for_each_group
 
 SIMULATED = "SIMULATED DATA: a model produced these trials, so the results say nothing about people."
-
-
 FIT_FILES = ("trace.nc", "summary.csv", "participants.csv", "run.json", "settings.toml", "report.html")
 
 
@@ -88,7 +86,7 @@ def _announcement(problem: Problem) -> str:
     trials, people = problem.trials, len(problem.population.participants)
     return (
         f"Fitting the {problem.observer.name} model to {trials.n_trials:,} trials of {' and '.join(trials.tasks)} "
-        f"from {people:,} participant{'s' * (people != 1)}."
+        f"from {counted(people, 'participant')}."
     )
 
 

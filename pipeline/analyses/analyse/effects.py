@@ -8,6 +8,7 @@ import pandas as pd
 from numerosity.models.parameters import GAIN
 
 from ...results.fit import Fit
+from .alike import EXPOSURE
 from .measures import ESTIMATE, TITLES, in_reporting_order, measure_of, named_quantities, qualifier_of
 
 _COLUMNS = ["comparison", "measure", "at", "model", *ESTIMATE, "direction", "meaning"]
@@ -24,13 +25,8 @@ def effects_under(fits: Mapping[str, Fit]) -> pd.DataFrame:
 
 def same_measure(effects: pd.DataFrame) -> pd.Series:
     """A key that rows share if they mean the same. Two models' `k`, say, do not."""
-    return (
-        effects["measure"]
-        + "|"
-        + effects["at"]
-        + "|"
-        + effects["meaning"].where(~effects["measure"].isin(list(TITLES)), "")
-    )
+    meaning = effects["meaning"].mask(effects["measure"].isin(list(TITLES)), "")
+    return effects["measure"] + "|" + effects["at"] + "|" + meaning
 
 
 def _rows(model: str, fit: Fit) -> Iterator[dict[str, object]]:
@@ -50,8 +46,8 @@ def _rows(model: str, fit: Fit) -> Iterator[dict[str, object]]:
 
 
 def _comparisons(fit: Fit) -> list[str]:
-    """But for those of exposure, which the measures at each exposure show."""
+    """The names of the fit's contrasts, without those of exposure, which the measures at each exposure show."""
     problem = fit.problem
     found = [name for effect in problem.effects.values() for name in effect.contrasts()]
-    found = [name for name in found if not name.startswith("log(duration_s)")]
+    found = [name for name in found if not name.startswith(EXPOSURE)]
     return found + [" vs ".join(reversed(problem.tasks))] * (len(problem.tasks) == 2)

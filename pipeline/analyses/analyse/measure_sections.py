@@ -35,11 +35,10 @@ def add_measures(page: Page, result: Analysis) -> None:
     main, others = main_measures(result), table[~table["is_main"]]
     whose = "the typical (median) participant" if has_group else "all the trials, taken as one participant's"
     is_timed = has_several_exposures(result.trials, result.settings.model)
+    on_exposure = " A value that names no exposure is for the average one." * is_timed
     page.text(
         f"These are the values of {whose}{', averaged over the conditions' * bool(result.conditions)}. "
-        "If the model is right, each lies within its brackets with a probability of 95%."
-        + " A value that names no exposure is for the average one."
-        * is_timed
+        f"If the model is right, each lies within its brackets with a probability of 95%.{on_exposure}"
     )
     meanings = main["measure"].map(MEANINGS).mask(main["measure"].duplicated(), "")
     shown = {"Measure": main.apply(title_of_row, axis=1), "Estimate": main.apply(estimate_of_row, axis=1)}
@@ -102,9 +101,8 @@ def add_effects(page: Page, result: Analysis) -> None:
     )
     page.items(sentences_on_effects(effects, result.best, result.runners_up))
     _add_cautions(page, result, ("omitted_effect",))
-    for comparison, rows in effects.groupby(
-        effects["comparison"].where(effects["measure"] != "weight", ""), sort=False
-    ):
+    comparisons = effects["comparison"].where(effects["measure"] != "weight", "")
+    for comparison, rows in effects.groupby(comparisons, sort=False):
         caption = f"{comparison}: the difference in each measure" if comparison else "The weights of the cues"
         page.table(_side_by_side(rows, [result.best, *result.runners_up]), f"{caption}. A star marks a clear effect.")
     add_conditions(page, result.fits[result.best])

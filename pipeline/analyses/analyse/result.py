@@ -13,6 +13,7 @@ from ...support.caution import Caution
 from ...support.notebook import Brief, Shown
 from ..compare.aligning import aligned, for_each_trial
 from ..compare.ranking import Comparison, rank
+from ..describe.scoring import as_given
 from ..describe.tables import detailed_table, participant_table
 from .attempt import Attempt, best_of
 from .effects import effects_under
@@ -123,7 +124,7 @@ class Analysis(Shown):
         modelled = one_row_a_participant(self.own_estimates, self.best).reindex(plain.index)
         is_first = plain.columns.isin(["trials", *self.conditions])
         # A condition may be called `model`, say.
-        plain = plain.rename(columns={name: f"{name}_as_given" for name in modelled})
+        plain = plain.rename(columns={name: as_given(name) for name in modelled})
         return pd.concat([plain.loc[:, is_first], modelled, plain.loc[:, ~is_first]], axis="columns").reset_index()
 
     @cached_property

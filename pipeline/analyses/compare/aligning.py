@@ -3,8 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ...reading.trials import Trials
-from ...simulation.replies import one_row_a_trial
+from ...reading.trials import Trials, one_row_a_trial
 from ...support.errors import InputError
 
 

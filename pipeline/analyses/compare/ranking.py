@@ -115,10 +115,8 @@ def _by(elpd: pd.DataFrame, keys: pd.DataFrame) -> pd.DataFrame:
     """Each model's score in each part of the trials, against the model that is best overall."""
     tables = []
     for name in elpd:
-        parts = keys.assign(model=name, elpd=elpd[name], difference=elpd[name] - elpd.iloc[:, 0]).groupby(
-            [*keys, "model"]
-        )
-        table = parts.agg(
+        rows = keys.assign(model=name, elpd=elpd[name], difference=elpd[name] - elpd.iloc[:, 0])
+        table = rows.groupby([*keys, "model"]).agg(
             trials=("elpd", "size"), elpd=("elpd", "sum"), elpd_diff=("difference", "sum"), dse=("difference", "std")
         )
         tables.append(table.assign(dse=table["dse"] * np.sqrt(table["trials"])).reset_index())

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...reading.trials import one_row_a_trial
 from ...registry.options import OwnCode
 from ...results.fit import Fit, converged_fit
 from ...results.leave_one_out import leave_one_out
-from ...simulation.replies import draw_answers, observed_answers, one_row_a_trial
+from ...simulation.replies import draw_answers, observed_answers
 from ...support.errors import InputError
 from ...support.gallery import Destination
 from ...support.messages import progress, say

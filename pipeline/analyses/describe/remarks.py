@@ -7,6 +7,7 @@ import pandas as pd
 
 from ...reading.trials import Trials
 from ...support.wording import counted
+from .scores import ACCURACY
 from .scoring import MOST_LEVELS, Scored, further_conditions, key_of, score_tasks, varies_within_people
 
 _SLIP, _MOST_SLIPS = 3, 0.01
@@ -67,7 +68,7 @@ def _on_estimates(scored: Scored, responses: Sequence[int]) -> Iterator[str]:
 
 def _on_choices(scored: Scored) -> Iterator[str]:
     is_equal = scored.keys["ratio"].to_numpy() == 1
-    accuracy = [score.values[is_equal] for score in scored.scores if score.name == "accuracy"]
+    accuracy = [score.values[is_equal] for score in scored.scores if score.name == ACCURACY]
     if is_equal.any() and accuracy and np.isnan(accuracy).all():
         yield (
             f"In {counted(is_equal.sum(), 'trial')}, the displays were equal (a ratio of 1). No answer is correct "

@@ -35,25 +35,14 @@ def make_candidate(
     untimed = observer.with_one_duration if trials.table["duration_s"].nunique() < 2 else None
     (task,) = tasks_in(trials.table)
     assumptions = assume(trials, options, observer, top)
-    names = {
-        p.name
-        for p in (
-            *observer.parameters,
-            *(untimed.parameters if untimed else ()),
-            *task.under(assumptions).own_parameters,
-        )
-    }
+    of_task = task.under(assumptions).own_parameters
+    names = {parameter.name for parameter in (*observer.parameters, *(untimed.parameters if untimed else ()), *of_task)}
     fix = {name: value for name, value in options.fix.items() if name in names} | also_fixed
     label = " ".join([observer.name, *(f"{name}={value:g}" for name, value in fix.items())])
-    problem = Problem.of(
-        trials,
-        without_population(options, held_nuisances(task.under(assumptions).own_parameters) | fix, options.effect),
-        observer,
-        assumptions,
-    )
-    population = problem.population
-    if any(each.term for each in population.coefficients) or any(
-        c.slope and c.parameter != GAIN for c in population.columns
-    ):
+    alone = without_population(options, held_nuisances(of_task) | fix, options.effect)
+    problem = Problem.of(trials, alone, observer, assumptions)
+    has_terms = any(each.term for each in problem.population.coefficients)
+    has_other_slopes = any(column.slope and column.parameter != GAIN for column in problem.population.columns)
+    if has_terms or has_other_slopes:
         raise InputError("`mle` fits each participant alone, and its only effects are their cues' weights. Use `fit`.")
     return Candidate(label, problem)

@@ -121,35 +121,19 @@ def _published(key: str) -> Iterator[tuple[Any, ...]]:
                 # Half the width of the published interval. Ours is a posterior median, and theirs a mode.
                 tolerance = round((upper - lower) / 2, 3)
                 yield f"The group's {name}", value, tolerance, GivenTrials.group_value, name
-    lead = supplement.AIC_OVER_HALF[key]
-    yield "AIC in favour of free alpha over 0.5", lead, lead / 10, GivenTrials.summed, whole, _HALF, "delta_aic"
+    summed, lead = GivenTrials.summed, supplement.AIC_OVER_HALF[key]
+    yield "AIC in favour of free alpha over 0.5", lead, lead / 10, summed, whole, _HALF, "delta_aic"
     for task, count in supplement.FAVOUR_FREE_ALPHA[key].items():
-        yield f"People who favour free alpha, {task}", count, 5, GivenTrials.summed, task, _HALF, "favour_reference"
+        yield f"People who favour free alpha, {task}", count, 5, summed, task, _HALF, "favour_reference"
     if key == "exp1":
         quantity = "r of human and model accuracy, at each person's estimates"
         yield quantity, supplement.ACCURACY_AGAINST_MODEL, 0.02, GivenTrials.accuracy_against_model
     if key == "exp2":
         for model, total in supplement.LOG_LIKELIHOODS.items():
             label = model if model == "scene" else f"{model} pg=0"
-            yield (
-                f"Log-likelihood of {label}",
-                total,
-                -total / 100,
-                GivenTrials.summed,
-                whole,
-                label,
-                "log_likelihood",
-            )
+            yield f"Log-likelihood of {label}", total, -total / 100, summed, whole, label, "log_likelihood"
             if lead := supplement.AIC_OVER_WEBER.get(model, 0):
-                yield (
-                    f"AIC in favour of scene over {label}",
-                    lead,
-                    lead / 10,
-                    GivenTrials.summed,
-                    whole,
-                    label,
-                    "delta_aic",
-                )
+                yield f"AIC in favour of scene over {label}", lead, lead / 10, summed, whole, label, "delta_aic"
     if key == "exp3":
         for name, r in PUBLISHED_CORRELATIONS.items():
             yield f"r of {name} across the tasks", r, 0.05, _across_tasks, name, "r"

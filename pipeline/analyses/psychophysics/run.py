@@ -39,9 +39,8 @@ def psychophysics(fit: Fit | None = None, *, options: PsychophysicsOptions, **pa
     `p_appear`, `p_disappear` and its capacity `K`.
     """
     subjects = find_subjects(fit, options, parameters)
-    axes = {"numerosity": _counts(options.numerosities, subjects.largest_display)} | _duration_axis(
-        options.durations_ms, subjects
-    )
+    axes = {"numerosity": _counts(options.numerosities, subjects.largest_display)}
+    axes |= _duration_axis(options.durations_ms, subjects)
     subjects.refuse_too_many(subjects.options.grid * len(_stimuli(axes)))
     values, observer, scene = subjects.values, subjects.observer, subjects.options.scene
     if observer.table and not observer.gives_counts:

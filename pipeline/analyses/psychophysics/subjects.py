@@ -46,7 +46,7 @@ class Subjects:
 
     @property
     def largest_display(self) -> int:
-        """That predictions can be made for."""
+        """The most items that predictions can be made for."""
         if self.observer.has_grid:
             return self.options.grid - 1
         return self.observer.largest_count or MOST_ITEMS
