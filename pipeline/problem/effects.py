@@ -32,6 +32,11 @@ class Factor:
     sd: float
     within: bool
 
+    @property
+    def level_terms(self) -> list[str]:
+        """As in load=low. The first is the reference, which has no coefficient."""
+        return [f"{self.column}={level}" for level in self.levels]
+
     def coded(self, table: pd.DataFrame) -> Any:
         values = table[self.column]
         if self.levels:
@@ -52,15 +57,14 @@ class Effect:
     ) -> None:
         self.formula, self.twins = formula, twins or {}
         table = each_display(table, self.twins)
-        self.parameter, terms = parse_formula(formula)
-        self.terms = terms
-        names = dict.fromkeys(name for term in terms for name in term)
+        _, self.terms = parse_formula(formula)
+        names = dict.fromkeys(name for term in self.terms for name in term)
         self.factors = {name: _learn_factor(name, table) for name in names}
         if in_own_units:
             self.factors = {name: _in_own_units(factor) for name, factor in self.factors.items()}
         # Each within-participant part of a term is a slope, and the rest of the term predicts that slope.
         self._predictors: dict[tuple[str, ...], list[tuple[str, ...]]] = {(): []}
-        for term in terms:
+        for term in self.terms:
             within = tuple(sorted(name for name in term if self.factors[name].within))
             between = tuple(name for name in term if name not in within)
             self._predictors.setdefault(within, []).extend([between] if between else [])
@@ -130,11 +134,19 @@ class Effect:
         starts = (name for name in mains if term.startswith(f"{name}:"))
         return next((mains[name] * self.term_value(term.removeprefix(f"{name}:"), mains) for name in starts), 0.0)
 
+    def columns_behind(self, term: str) -> list[str]:
+        """The columns of the trials from which a term such as load=low:log(age) is made."""
+        return [
+            factor.column
+            for factor in self.factors.values()
+            if any(f":{name}:" in f":{term}:" for name in factor.level_terms or [factor.name])
+        ]
+
     def conditions(self) -> dict[str, dict[str, float]]:
         """For each level of each categorical factor, the values of its main-effect columns."""
         found: dict[str, dict[str, float]] = {}
         for factor in self.factors.values():
-            names = [f"{factor.column}={level}" for level in factor.levels]
+            names = factor.level_terms
             found |= {side: {name: (name == side) - self._centres[name] for name in names[1:]} for side in names}
         return found
 
@@ -143,7 +155,7 @@ class Effect:
         found: dict[str, tuple[dict[str, float], dict[str, float]]] = {}
         at = self.conditions()
         for factor in self.factors.values():
-            names = [f"{factor.column}={level}" for level in factor.levels]
+            names = factor.level_terms
             found |= {f"{name} vs {factor.levels[0]}": (at[name], at[names[0]]) for name in names[1:]}
             if not names:
                 found[f"{factor.name} +{factor.sd:.3g} (1 sd)"] = ({factor.name: 1.0}, {})

@@ -23,6 +23,6 @@ def cue_weights(problem: Problem, group: np.ndarray) -> Quantities:
         for factor in problem.effects[GAIN.name].factors.values():
             if factor.logged and term == factor.name:
                 factors[label(GAIN.name, which, f"{factor.column} doubled")] = Quantity(2**draws, _DOUBLED)
-            elif term in (f"{factor.column}={level}" for level in factor.levels):
+            elif term in factor.level_terms:
                 factors[label(GAIN.name, which, f"{term} vs {factor.levels[0]}")] = Quantity(np.exp(draws), _AT_LEVEL)
     return weights | factors

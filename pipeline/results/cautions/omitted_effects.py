@@ -14,6 +14,7 @@ from numerosity.models.population import Draws
 from ...inference.convergence import Summary, passes
 from ...inference.search import State, state_around
 from ...problem.formulas import sides_of
+from ...problem.populating import EVERY_PARAMETER
 from ...problem.problem import Problem
 from ...support.caution import Caution
 from ...support.errors import InputError
@@ -55,11 +56,11 @@ def omitted_effects(posterior: Posterior) -> Iterator[Caution]:
             f"{predictor} also moves {moved} ({_estimates(own)})"
             for (predictor, moved), own in clear.groupby(["predictor", "moved"], sort=False)
         ]
-        formulas = [f"all ~ {right}"]
+        formulas = [f"{EVERY_PARAMETER} ~ {right}"]
         if GUESSING.name in clear["moved"].tolist():
             formulas.append(f"{GUESSING.name} ~ {right}")
         replaced = {*(parameter.name for parameter in problem.observer.parameters), *clear["moved"]}
-        formulas += [each for each in problem.options.effect if sides_of(each)[0] not in (*replaced, "all")]
+        formulas += [each for each in problem.options.effect if sides_of(each)[0] not in (*replaced, EVERY_PARAMETER)]
         yield Caution(
             code="omitted_effect",
             text=f"The trials show that {'; '.join(moves)}. Without that in the model, the effects reported here may "
@@ -150,7 +151,7 @@ def _summarise_new(problem: Problem, wider: Problem, draws: Draws) -> Summary:
             coefficient = population.coefficients[place]
             row = summary_rows(name, Quantity(draws.group[..., place, np.newaxis], is_sampled=True))
             moved, term = population.columns[coefficient.column].parameter.name, coefficient.label(population.columns)
-            columns = [factor.column for factor in wider.effects[moved].factors.values() if factor.column in term]
+            columns = wider.effects[moved].columns_behind(term)
             rows.append(row.assign(moved=moved, predictor=" with ".join(columns)))
     table = pd.concat(rows, ignore_index=True)
     return Summary(table, table.iloc[:0].assign(participant=""))

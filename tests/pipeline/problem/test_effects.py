@@ -4,6 +4,7 @@ import pytest
 
 import numerosity
 from numerosity import InputError
+from numerosity.problem.effects import Effect
 from numerosity.problem.options import ModelOptions
 from numerosity.problem.problem import Problem
 from numerosity.reading.trials import Trials
@@ -95,6 +96,14 @@ def test_formulas_that_cannot_work_are_explained(formula, message):
     trials = numerosity.simulate("exp2", participants=2, within="load=a,b", between="group=x,y")
     with pytest.raises(InputError, match=message):
         numerosity.fit(trials.assign(copy=trials.load), effect=formula)
+
+
+def test_a_term_is_traced_to_its_own_columns_only():
+    table = pd.DataFrame({"participant": list("abc"), "age": [20, 40, 70], "language": ["de", "en", "en"], "count": 1})
+    effect = Effect("a ~ age * language + log(age)", table)
+    assert effect.columns_behind("language=en") == ["language"]
+    assert effect.columns_behind("log(age)") == ["age"]
+    assert effect.columns_behind("age:language=en") == ["age", "language"]
 
 
 def test_one_participants_prior_goes_by_the_name_that_the_report_shows():
