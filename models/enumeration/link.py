@@ -109,9 +109,10 @@ def fit_link(
     log_likelihood, scores, information = _likelihood(cells, parameters, n_free)
     doubt = tally._replace(count=tally.count * guessed).table(row, column, counts.shape)
     squares = scores[:, : 2 * len(table)] ** 2
-    lost = doubt[(counts > 0) & regular[:, None]] @ squares / np.maximum(cells.trials @ squares, 1e-300)
+    is_cell = (counts > 0) & regular[:, None]
+    lost = doubt[is_cell] @ squares / np.maximum(cells.trials @ squares, 1e-300)
     cell_of = np.full(counts.shape, len(scores))
-    cell_of[(counts > 0) & regular[:, None]] = np.arange(len(scores))
+    cell_of[is_cell] = np.arange(len(scores))
     by_participant = tally.sum_by_participant(cell_of[row, column], np.vstack([scores, np.zeros(n_free)]))
     return LinkFit(
         thresholds,

@@ -35,7 +35,7 @@ class Coefficients(NamedTuple):
 def percepts(
     fit: LinkFit, tally: Tally, *, between_participants: bool, possible: np.ndarray | None = None
 ) -> Perceived:
-    """Perceived with 95% intervals, which reflect trial-to-trial noise or also the differences between participants."""
+    """The percepts, with 95% intervals that reflect trial-to-trial noise or also differences between participants."""
     found = np.full((3, 2, fit.numerosities.size), np.nan)
     found[:, :, fit.regular] = np.reshape(fit.estimate(lambda *parts: _on_answer_scale(fit, *parts)), (3, 2, -1))
     left = fit.information_left.reshape(2, -1)

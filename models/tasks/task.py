@@ -98,9 +98,8 @@ class Task:
     plots_of_misses: Callable[[pd.DataFrame], list[Plot]] | None = None  # for `compare`; by default, `plots`
     other_names: tuple[str, ...] = ()
     guess_ignores_display: bool = False  # which spares asking `guess` about every display
-    prior_share: Parameter | None = (
-        None  # of the guesses that `guess` gives under the prior, where the rest are `range`
-    )
+    # The share of guesses that `guess` gives under the prior, where the rest are `range`.
+    prior_share: Parameter | None = None
 
     def __post_init__(self) -> None:
         if self.answer.holds not in ("truth", "code") and self.answer != RESPONSE:
@@ -174,9 +173,8 @@ class Task:
         if self.guess:
             return self.guess(trials, assumptions)
         if self.answer.holds == "count":
-            return guessed_counts(assumptions._replace(guess="uniform"))[
-                assumptions.places_of(trials[self.answer.name])
-            ]
+            evenly = guessed_counts(assumptions._replace(guess="uniform"))
+            return evenly[assumptions.places_of(trials[self.answer.name])]
         return np.full(len(trials), 1 / len(self.answers(assumptions)))
 
     def guess_distributions(

@@ -85,6 +85,10 @@ class Problem:
     def parameters_of(self, task: str) -> list[Parameter]:
         return self.tasks[task].parameters_with(self.observer)
 
+    def task_label(self, task: str) -> str:
+        """A quantity's name has its task only in a joint fit."""
+        return task if len(self.tasks) > 1 else ""
+
     def group_weights(self, group: np.ndarray) -> dict[tuple[str, str], np.ndarray]:
         """By task and term, the group's weight of each cue for each unit of it, from groups along (..., place)."""
         columns, found = self.population.columns, {}

@@ -22,7 +22,7 @@ LARGEST_ON_DEFAULT_GRID = 24
 
 def exposures(trials: Trials, task: str, options: ModelOptions) -> np.ndarray:
     """The distinct exposures in a task."""
-    rows = trials.table[trials.table["task"] == task]
+    rows = trials.of_task(task).table
     shown = np.unique(rows[["duration_s"] if options.known_standard else ["duration_s", "duration_2_s"]])
     return shown[~np.isnan(shown)]
 
@@ -77,7 +77,7 @@ def check_trials(observer: Observer, trials: Trials, options: ModelOptions, assu
             f"{remedy} the smaller displays with --keep."
         )
     for task in tasks:
-        rows = trials.table[trials.table["task"] == task.name]
+        rows = trials.of_task(task.name).table
         for fault in (fault for fault in task.faults(rows, cells) if fault.wrong.any()):
             raise InputError(f"A {fault.column} of {rows.at[fault.wrong.idxmax(), fault.column]} {fault.text}")
     if options.responses and options.responses[0] < 1:

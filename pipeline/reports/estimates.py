@@ -137,10 +137,8 @@ def add_capacity(page: Page, fit: Fit) -> None:
         times = np.array(marks) if _has_levels_of_exposure(problem) else times
         group = np.array([_capacity(problem, task, typical, time) for time in times])
         people = np.array([_capacity(problem, task, lambda terms: own, time) for time in times])
-        people = people[
-            ..., pd.Index(problem.population.participants[:_MOST_LINES]).isin(fit.trials.of_task(task).participants)
-        ]
-        lines = [np.column_stack([1000 * times, bits]) for bits in people.mean(axis=1).T]
+        did_it = pd.Index(problem.population.participants[:_MOST_LINES]).isin(fit.trials.of_task(task).participants)
+        lines = [np.column_stack([1000 * times, bits]) for bits in people[..., did_it].mean(axis=1).T]
         axis.add_collection(LineCollection(lines, colors="0.75", linewidths=0.4))
         axis.fill_between(1000 * times, *np.quantile(group, [0.025, 0.975], axis=1), alpha=0.35, linewidth=0, zorder=3)
         axis.plot(1000 * times, group.mean(axis=1), color=COLOURS[0], zorder=4)

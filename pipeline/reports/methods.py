@@ -56,9 +56,9 @@ def _population(fit: Fit) -> str:
         text = (
             f"Participants' parameters ({names}) were normally distributed, with means mu and standard deviations sigma"
         )
-        text += ", separately for each task" * (len(problem.tasks) > 1) + (
-            " and with a correlation rho across tasks." if any(v.kind == "correlation" for v in variables) else "."
-        )
+        if len(problem.tasks) > 1:
+            text += ", separately for each task"
+        text += " and with a correlation rho across tasks." if any(v.kind == "correlation" for v in variables) else "."
     if problem.effects:
         text += (
             f" The effects were {'; '.join(effect.formula for effect in problem.effects.values())}. "

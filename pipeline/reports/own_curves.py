@@ -10,6 +10,7 @@ from ..results.predictive import lines_of
 from ..results.splits import across_displays
 from ..support.page import COLOURS, Page
 from .frames import Frames
+from .people import short_name
 
 _MOST_PEOPLE, _MOST_PLACES = 240, 12
 _GRID = (([0, 0, 1, 1, 0], [1, 0, 0, 1, 1]), ([0, 1], 0.5), (0.5, [0, 1]))
@@ -30,7 +31,7 @@ def add_own_curves(page: Page, fit: Fit, task: Task) -> None:
         curves.append(frames.place(number, x, line.expected))
         points.append(frames.place(number, x, line.observed))
         grids += [frames.place(number, *stroke) for stroke in _GRID]
-        frames.text(number, 0, 1.06, name if len(name) <= 14 else f"{name[:13]}…", size=6.5)
+        frames.text(number, 0, 1.06, short_name(name), size=6.5)
     frames.lines(grids, colors="0.85", linewidths=0.5)
     frames.lines(curves, colors=COLOURS[0], linewidths=1)
     frames.axis.plot(*np.concatenate(points).T, "o", color="0.2", markersize=1.8)

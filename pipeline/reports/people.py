@@ -28,9 +28,13 @@ def _intervals(axis: Any, x: Any, rows: pd.DataFrame) -> None:
     axis.plot(x, rows["mean"], "o", markersize=2.5, rasterized=crowded)
 
 
-def _as_text(rows: pd.DataFrame) -> pd.Series:
-    texts = [interval(*row) for row in rows[["mean", "lower", "upper"]].itertuples(index=False)]
-    return pd.Series(texts, rows["participant"])
+def _as_text(rows: pd.DataFrame) -> list[str]:
+    return [interval(*row) for row in rows[["mean", "lower", "upper"]].itertuples(index=False)]
+
+
+def short_name(name: str) -> str:
+    """A participant's name, cut to fit in a figure."""
+    return name if len(name) <= 14 else f"{name[:13]}…"
 
 
 def add_participants(page: Page, fit: Fit) -> None:
@@ -41,10 +45,11 @@ def add_participants(page: Page, fit: Fit) -> None:
         _intervals(axis, np.arange(len(rows)), rows)
         axis.set(title=parameter, xticks=[])
         if len(rows) <= _MOST_NAMED:
-            short = [name if len(name) <= 14 else f"{name[:13]}…" for name in rows["participant"]]
+            short = [short_name(name) for name in rows["participant"]]
             axis.set_xticks(np.arange(len(rows)), short, rotation=90, size=7)
     page.figure("participants", figure, "Each participant's posterior mean and 95% interval, from lowest to highest.")
-    cells = {parameter: _as_text(rows).reindex(names).tolist() for parameter, rows in estimates.items()}
+    texts = {parameter: pd.Series(_as_text(rows), rows["participant"]) for parameter, rows in estimates.items()}
+    cells = {parameter: column.reindex(names).tolist() for parameter, column in texts.items()}
     reliability = reliabilities(fit.problem, fit.participants).rename_axis("Parameter").reset_index(name="Reliability")
     page.table(
         reliability,
@@ -62,7 +67,7 @@ def add_truth(page: Page, fit: Fit, truth: dict[str, Any]) -> None:
         table = {
             "Parameter": rows["parameter"],
             "True": true,
-            "Mean [95% interval]": [interval(*row) for row in rows[["mean", "lower", "upper"]].itertuples(index=False)],
+            "Mean [95% interval]": _as_text(rows),
             "Error, in posterior sd": ((rows["mean"] - true) / rows["sd"]).map("{:+.1f}".format),
         }
         caption = "The values behind the simulated trials. Spreads and correlations are assumed, not published."

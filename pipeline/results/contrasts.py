@@ -57,13 +57,12 @@ def by_condition(problem: Problem, group: np.ndarray) -> Quantities:
             conditions.setdefault(condition, {})[name] = values
     found, typical = {}, typical_person(problem, group)
     for task in problem.tasks if conditions else ():
-        overall, of_task = all_measures(problem, task, typical, {}), {}
-        for condition, terms in conditions.items():
-            of_task[condition] = all_measures(problem, task, typical, terms)
+        overall = all_measures(problem, task, typical, {})
+        of_task = {condition: all_measures(problem, task, typical, terms) for condition, terms in conditions.items()}
         for (measure, when), average in overall.items():
             for condition, measures in of_task.items():
                 if not measure.is_whole and np.any(measures[measure, when] != average):
-                    name = label(measure.name, when, task if len(problem.tasks) > 1 else "", condition)
+                    name = label(measure.name, when, problem.task_label(task), condition)
                     found[name] = Quantity(measures[measure, when], measure, span=span_of(problem, task, measure))
     return found
 
@@ -83,7 +82,7 @@ def _comparisons(problem: Problem) -> Iterator[tuple[list[str], tuple[_Side, _Si
             first[name], second[name] = values
     for comparison, (first, second) in sides.items():
         for task in tasks:
-            yield [task if len(tasks) > 1 else "", comparison], (_Side(task, first), _Side(task, second))
+            yield [problem.task_label(task), comparison], (_Side(task, first), _Side(task, second))
 
 
 def _beyond_displays(problem: Problem, side: _Side, measures: Measures) -> set[tuple[Measure, str]]:

@@ -19,7 +19,7 @@ def cue_weights(problem: Problem, group: np.ndarray) -> Quantities:
     weights, factors = {}, {}
     for (task, term), draws in problem.group_weights(group).items():
         weights[weight_name(problem, task, term)] = Quantity(draws, _WEIGHT, is_difference=True)
-        which = task if len(problem.tasks) > 1 else ""
+        which = problem.task_label(task)
         for factor in problem.effects[GAIN.name].factors.values():
             if factor.logged and term == factor.name:
                 factors[label(GAIN.name, which, f"{factor.column} doubled")] = Quantity(2**draws, _DOUBLED)

@@ -16,9 +16,9 @@ from numerosity.models.tasks.built_in import TASKS
 from ..inference.convergence import LIMITS, Summary, other_failures
 from ..problem.problem import Problem
 from ..problem.settings import Settings
-from ..reading.trials import Trials
+from ..reading.trials import Trials, one_row_a_trial
 from ..registry.observers import is_built_in, registered_observer
-from ..simulation.replies import draw_answers, expected_answers, one_row_a_trial
+from ..simulation.replies import draw_answers, expected_answers
 from ..support.caution import Caution
 from ..support.errors import InputError
 from ..support.gallery import Destination
@@ -105,7 +105,7 @@ class Fit(Shown):
         if self._drawn:
             return self._drawn
         group, theta = draws_of(self.trace["posterior"], self.problem.population)
-        return Posterior(self.problem, group, theta, Summary(self.summary, self.participants), self.run["seed"])
+        return Posterior(self.problem, group, theta, self._tables, self.run["seed"])
 
     @cached_property
     def cautions(self) -> list[Caution]:
@@ -126,13 +126,17 @@ class Fit(Shown):
         return self.drawn.some_thetas(count)
 
     @property
+    def _tables(self) -> Summary:
+        return Summary(self.summary, self.participants)
+
+    @property
     def diagnostics(self) -> pd.DataFrame:
-        return Summary(self.summary, self.participants).diagnosed
+        return self._tables.diagnosed
 
     @property
     def failures(self) -> pd.DataFrame:
         """The quantities that did not converge, worst first."""
-        return Summary(self.summary, self.participants).failures(LIMITS[self.run["sampler"]])
+        return self._tables.failures(LIMITS[self.run["sampler"]])
 
     @property
     def verdict(self) -> str:
@@ -172,9 +176,8 @@ class Fit(Shown):
         if not (log_likelihood or posterior_predictive):
             return trace
         theta, table = self.theta[:, ::thin], self.trials.table
-        coords = {name: trace["posterior"][name] for name in ("chain", "draw")} | {
-            "trial": trace["observed_data"].trial
-        }
+        coords = {name: trace["posterior"][name] for name in ("chain", "draw")}
+        coords["trial"] = trace["observed_data"].trial
         if log_likelihood:
             rows = np.repeat(self.problem.likelihood.row_of_trial, table["count"])
             values = np.log(self.problem.likelihood.by_row(theta))[..., rows]

@@ -10,7 +10,8 @@ from numerosity.models.tasks.task import Plot, Task
 
 from ..problem.problem import Problem
 from ..reading.limits import DEFAULT_CELLS
-from ..simulation.replies import draw_answers, observed_answers, one_row_a_trial
+from ..reading.trials import one_row_a_trial
+from ..simulation.replies import draw_answers, observed_answers
 from .splits import Across, across_displays, splits_of
 
 _REPEATS, _FEWEST_REPEATS, _MOST_ANSWERS = 200, 40, 6_000_000
@@ -101,10 +102,8 @@ def lines_of(plot: Plot, scores: np.ndarray, across: Across, condition: np.ndarr
     )
 
     def means(power: int) -> np.ndarray:
-        return (
-            np.transpose([np.bincount(cell, repeat[kept].astype(float) ** power) for repeat in scores])
-            / trials[:, None]
-        )
+        sums = [np.bincount(cell, repeat[kept].astype(float) ** power) for repeat in scores]
+        return np.transpose(sums) / trials[:, None]
 
     statistics = means(1)
     if plot.statistic == "sd":

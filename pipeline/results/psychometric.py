@@ -38,7 +38,7 @@ def picks_larger(problem: Problem, task: str) -> bool:
 
 def usual_standard(problem: Problem, task: str) -> int:
     """Without a closed form, both measures depend on the second display, and are given for its median."""
-    shown = problem.trials.table.loc[problem.trials.table["task"] == task, "numerosity_2"]
+    shown = problem.trials.of_task(task).table["numerosity_2"]
     return int(shown.quantile(0.5, interpolation="lower"))
 
 

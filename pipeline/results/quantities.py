@@ -98,7 +98,7 @@ def participant_parameters(problem: Problem, theta: np.ndarray) -> Quantities:
 
 
 def weight_name(problem: Problem, task: str, term: str) -> str:
-    return label("weight", task if len(problem.tasks) > 1 else "", term)
+    return label("weight", problem.task_label(task), term)
 
 
 def participant_measures(problem: Problem, theta: np.ndarray) -> Quantities:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..problem.formulas import covariates_of
 from ..reading.cues import DERIVED_FROM, derive, twin
-from .replies import one_row_a_trial
+from ..reading.trials import one_row_a_trial
 
 _TYPICAL = {"area": 2_000, "hull": 20_000}  # for one item, as if in pixels
 _GROWTH = 0.5  # with log numerosity, as when half of the displays are matched for the cue

@@ -75,9 +75,8 @@ def _stimuli(design: DesignOptions) -> pd.DataFrame:
         raise InputError(f"This design has {total:,} trials, and the limit is {MOST_TRIALS:,}.")
     groups = list(product(*design.between.values()))
     people = pd.DataFrame([groups[i % len(groups)] for i in range(design.participants)], columns=list(design.between))
-    people.insert(
-        0, "participant", [f"sim{i + 1:0{max(3, len(str(design.participants)))}}" for i in range(design.participants)]
-    )
+    digits = max(3, len(str(design.participants)))
+    people.insert(0, "participant", [f"sim{i + 1:0{digits}}" for i in range(design.participants)])
     table = people.merge(each, how="cross")
     # As the reader would take them, so that a simulated file's fit has the same terms.
     for name, values in (design.within | design.between).items():

@@ -32,14 +32,15 @@ def misfit(posterior: Posterior) -> Iterator[Caution]:
     parts = [_Part(chart, plot, line) for chart in posterior.charts for plot, lines in chart.panels for line in lines]
     distances = [np.abs(_distances(part.line)) for part in parts]
     largest = np.concatenate(distances).max(axis=0)
-    surprise = {family: _surprise(members) for family, members in _families(parts).items()}
+    families = _families(parts)
+    surprise = {family: _surprise(members) for family, members in families.items()}
     widespread = np.max(list(surprise.values()), axis=0)
     if min(np.mean(scores >= scores[0]) for scores in (largest, widespread)) > _LEVEL:
         return
     text = f"{_count_misses(parts)} lie outside the model's 95% range, which is more, or further, than chance explains."
-    conditions = {family: members for family, members in _families(parts).items() if family[1]}
     if len({part.condition for part in parts}) > 1:
-        worst = conditions[max(conditions, key=lambda family: surprise[family][0])]
+        conditions = [(chart, condition) for chart, condition in families if condition]
+        worst = families[max(conditions, key=lambda family: surprise[family][0])]
         text += f" The fit is worst in {worst[0].chart.task.name}, {worst[0].condition} ({_count_misses(worst)})."
     yield Caution(
         code="misfit",
