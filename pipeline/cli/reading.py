@@ -16,7 +16,7 @@ from .printing import print_table
 def check_command(data: tuple[str, ...], tidy: bool, **options: Any) -> None:
     """Show how files of trials are read.
 
-    DATA are files or folders: CSV, TSV, xlsx, xls, Parquet or jsPsych JSON.
+    DATA are files or folders: CSV, TSV, xlsx, xls, ods, Parquet or jsPsych JSON.
     """
     from ..analyses.check import check
     from ..support.caution import say_cautions

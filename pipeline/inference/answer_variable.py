@@ -20,7 +20,8 @@ from pytensor.tensor.random.op import RandomVariable
 
 from ..problem.likelihood import Likelihood
 from ..problem.problem import Problem
-from ..simulation.replies import Replier, observed_answers, one_row_a_trial, with_answers
+from ..reading.trials import one_row_a_trial
+from ..simulation.replies import Replier, observed_answers, with_answers
 
 _SEEDS = 2**62
 

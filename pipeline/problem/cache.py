@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import xarray as xr
 
+from numerosity.models.count_prior import count_prior
 from numerosity.models.kernels.compiling import cache_folder, source_fingerprint
 from numerosity.models.observers.observer import Predictions
 from numerosity.models.observers.scene_nodes import (
@@ -66,7 +67,7 @@ def _shard(scene: Scene, numerosity: int) -> range:
 
 
 def _key(scene: Scene, shard: range) -> str:
-    code = [source_fingerprint(module) for module in (__name__, Scene.__module__, is_large.__module__)]
+    code = [source_fingerprint(each.__module__) for each in (_solve, Scene, count_prior, is_large)]
     settings = (scene.cells, scene.loss, float(scene.prior_exponent), shard)
     return hashlib.sha256(repr((settings, code)).encode()).hexdigest()[:16]
 

@@ -35,7 +35,8 @@ def trials_a_row(rows: pd.DataFrame, request: Request, account: Account) -> pd.S
     count[given.index] = given
     limit_trials(count.sum(), "The column count says how many trials a row stands for; if it does not, --set count=1.")
     if (given != 1).any():
-        account.note(f"By the column count, {counted(len(count), 'row')} stand for {counted(count.sum(), 'trial')}.")
+        rows = "1 row stands" if len(count) == 1 else f"{len(count):,} rows stand"
+        account.note(f"By the column count, {rows} for {counted(count.sum(), 'trial')}.")
     return count
 
 

@@ -107,7 +107,7 @@ def _at_each_exposure(fit: Fit) -> Iterator[tuple[str, Quantity]]:
             terms = at_exposure(problem, {}, seconds)
             for (measure, _), draws in all_measures(problem, task, typical, terms).items():
                 if measure.name in (*_DESCRIPTIVE, "jnd") and np.any(draws != average[measure, ""]):
-                    name = label(measure.name, task if len(problem.tasks) > 1 else "", when)
+                    name = label(measure.name, problem.task_label(task), when)
                     yield name, Quantity(draws, measure, span=span_of(problem, task, measure))
 
 

@@ -57,8 +57,10 @@ def beyond_displays(posterior: Posterior) -> Iterator[Caution]:
 def _seen(problem: Problem, task: str) -> Seen:
     people = problem.population.participants
     rows = problem.trials.of_task(task).table.set_index("participant")
-    durations = rows["duration_s"].fillna(1.0).groupby("participant").agg(["min", "max"]).reindex(people)
+    exposures = rows[["duration_s"] if problem.options.known_standard else ["duration_s", "duration_2_s"]]
+    shortest = exposures.min(axis=1).fillna(1.0).groupby("participant").min().reindex(people)
+    longest = exposures.max(axis=1).fillna(1.0).groupby("participant").max().reindex(people)
     displays = rows[["numerosity"] if problem.options.known_standard else ["numerosity", "numerosity_2"]]
     shown = displays.max(axis=1).astype(int).groupby("participant").unique()
     numerosities = [shown.get(person, np.zeros(0, int)) for person in people]
-    return Seen(durations["min"].to_numpy(), durations["max"].to_numpy(), numerosities)
+    return Seen(shortest.to_numpy(), longest.to_numpy(), numerosities)

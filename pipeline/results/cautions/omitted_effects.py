@@ -43,7 +43,7 @@ def omitted_effects(posterior: Posterior) -> Iterator[Caution]:
     rows = []
     with progress("Checking whether the other parameters need the same effects"), silence(), suppress(OutOfTimeError):
         rows = [_new_coefficients(posterior, wider) for wider in _wider_problems(problem, terms, lacking)]
-    right = " + ".join(":".join(term) for term in terms)
+    right = _joined(terms)
     if not rows or (tried := pd.concat(rows))["r_hat"].gt(_ROUGH_R_HAT).all():
         text = (
             f"It could not be checked whether {right} also moves {', '.join(lacking)}. If so, the effects are biased."
@@ -56,16 +56,28 @@ def omitted_effects(posterior: Posterior) -> Iterator[Caution]:
             f"{predictor} also moves {moved} ({_estimates(own)})"
             for (predictor, moved), own in clear.groupby(["predictor", "moved"], sort=False)
         ]
-        formulas = [f"{EVERY_PARAMETER} ~ {right}"]
-        if GUESSING.name in clear["moved"].tolist():
-            formulas.append(f"{GUESSING.name} ~ {right}")
-        replaced = {*(parameter.name for parameter in problem.observer.parameters), *clear["moved"]}
-        formulas += [each for each in problem.options.effect if sides_of(each)[0] not in (*replaced, EVERY_PARAMETER)]
+        formulas = _remedy(problem, terms, GUESSING.name in clear["moved"].tolist())
         yield Caution(
             code="omitted_effect",
             text=f"The trials show that {'; '.join(moves)}. Without that in the model, the effects reported here may "
             f"not exist. Fit again with {' '.join(option('--effect', formula) for formula in formulas)}.",
         )
+
+
+def _joined(terms: list[_Term]) -> str:
+    return " + ".join(":".join(term) for term in terms)
+
+
+def _remedy(problem: Problem, terms: list[_Term], moves_guessing: bool) -> list[str]:
+    """Formulas that give every parameter these terms, and lose none that it had."""
+    shared = [set(term) for term in terms]
+    of_observer = {parameter.name for parameter in problem.observer.parameters}
+    own = {GUESSING.name: terms} if moves_guessing else {}
+    for name, effect in problem.effects.items():
+        if name in of_observer or name in own:
+            own[name] = [*own.get(name, []), *(term for term in effect.terms if set(term) not in shared)]
+    kept = [each for each in problem.options.effect if sides_of(each)[0] not in (*own, EVERY_PARAMETER)]
+    return [f"{name} ~ {_joined(each)}" for name, each in ({EVERY_PARAMETER: terms} | own).items() if each] + kept
 
 
 def _estimates(rows: pd.DataFrame) -> str:
@@ -98,7 +110,7 @@ def _wider_problems(problem: Problem, terms: list[_Term], lacking: list[str]) ->
 def _widened(problem: Problem, terms: list[_Term], names: list[str]) -> Problem | None:
     rights = {name: sides_of(effect.formula)[1] for name, effect in problem.effects.items()}
     for name in names:
-        rights[name] = " + ".join(filter(None, [rights.get(name), *(":".join(term) for term in terms)]))
+        rights[name] = " + ".join(filter(None, [rights.get(name), _joined(terms)]))
     changes = {"effect": tuple(f"{name} ~ {right}" for name, right in rights.items()), "guess_by_duration": False}
     # The paper's wide priors on sigmas would only slow this short run.
     options = problem.options.model_copy(update=changes | {"prior": _priors_of(problem)})

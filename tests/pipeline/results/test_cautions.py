@@ -12,7 +12,10 @@ import numerosity
 from numerosity.inference.convergence import Summary
 from numerosity.models import priors
 from numerosity.models.prior_distributions import distribution_of
-from numerosity.results.cautions import omitted_effects
+from numerosity.problem.options import ModelOptions
+from numerosity.problem.problem import Problem
+from numerosity.reading.trials import Trials
+from numerosity.results.cautions import bounds, omitted_effects
 
 
 @pytest.fixture
@@ -144,3 +147,19 @@ def test_each_prior_has_pymcs_density(family, names):
 def test_the_check_of_effects_samples_on_only_where_that_could_change_it(distances, ess, is_settled):
     rows = pd.DataFrame({"mean": distances, "sd": 1.0, "ess_bulk": ess, "ess_tail": ess, "r_hat": 1.05})
     assert omitted_effects._is_settled(Summary(rows, rows.iloc[:0])) == is_settled
+
+
+def test_the_remedy_for_an_omitted_effect_keeps_the_terms_that_were_there():
+    trials = Trials.of(numerosity.simulate("exp2", participants=3, within="load=high,low"))
+    effects = ["a ~ load", "alpha ~ log(duration_s)", "pg ~ log(duration_s)", "rounding ~ load"]
+    problem = Problem.of(trials, ModelOptions.of(effect=effects))
+    terms, _ = omitted_effects._shared_terms(problem)
+    assert omitted_effects._remedy(problem, terms, False) == ["all ~ load", *effects[1:]]
+    assert "pg ~ load + log(duration_s)" in omitted_effects._remedy(problem, terms, True)
+
+
+def test_the_second_displays_exposure_counts_towards_saturation():
+    table = pd.DataFrame({"numerosity": [3, 4], "numerosity_2": 5, "duration_s": [0.1, 0.2], "duration_2_s": 2.0})
+    problem = Problem.of(Trials.of(table.assign(chose=1)), ModelOptions())
+    seen = bounds._seen(problem, "discrimination")
+    assert (seen.shortest.item(), seen.longest.item()) == (0.1, 2.0)
