@@ -55,7 +55,7 @@ def propose_block(chain: Chain, tuning: Tuning, scales: Scales, layout: GroupLay
         unit = _typical_slope(layout, start, tuning.centre[start])
         proposed[start] += _TAIL_WALK_WIDTH * factor[start, start] * rng.standard_normal() / unit
         return 0.0
-    scale, correction, distance = scales.block[block], 0.0, 0.0
+    scale, correction, distance = min(scales.block[block], 1.0), 0.0, 0.0
     for row in range(start, stop):
         value = _untransformed(layout, row, group[row])
         correction += _log_slope(layout, row, group[row], value)

@@ -15,7 +15,7 @@ ROUNDS_PER_FRESH_DRAW = 4
 _RIDGE_RATE = 4  # moves along each ridge in a sweep, of its mean and its sigma in turn
 _BLOCK_MOVES_IN_A_PASS = 3.3  # at least. More of one kind in a row repay less than taking turns with the others.
 _BLOCK_ACCEPTANCE, _RIDGE_ACCEPTANCE = 0.22, 0.35
-_FRESH_BLOCK = 1.0  # the step size at which a block forgets where it was
+_LONGEST_BLOCK_STEP = 2.0  # from 1 up a step is a fresh draw, which a few rejections should not shorten
 _LONGEST_RIDGE_STEP = 3.0
 
 
@@ -53,7 +53,7 @@ def run_sweeps(
                 gain += carry_participants(chain, tuning, layout)
             accepted, density = _decide(chain, target, prior, evaluate, gain, density, rng)
             factor = adaptation(accepted, _BLOCK_ACCEPTANCE, rate)
-            scales.block[block] = min(scales.block[block] * factor, _FRESH_BLOCK)
+            scales.block[block] = min(scales.block[block] * factor, _LONGEST_BLOCK_STEP)
 
         # The group along ridges.
         for turn in range(this_pass, _RIDGE_RATE * len(tuning.ridges.columns), passes):
