@@ -16,9 +16,10 @@ def draw_sample(
 ) -> Sample:
     """`sampler` is one that users can name, or "rough", which has `options`."""
     # PyMC takes a second to import, which bad input should not wait for.
+    from ..inference.blocked.preparing import prepared_model
     from ..inference.hierarchy import Hierarchy
 
-    model = Hierarchy(problem, nearest=sampler == "metropolis")
+    model = Hierarchy(problem) if sampler == "nuts" else prepared_model(problem, nearest=sampler == "metropolis")
     method = _method(sampler)
     # BLAS threads would compete with the chains, and could change the last digits of what warm-up learns.
     with threadpool_limits(1):

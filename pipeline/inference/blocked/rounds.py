@@ -19,7 +19,6 @@ from ..hierarchy import Hierarchy
 from ..modes import missed_mode, stragglers
 from ..search import State, find_modes
 from ..starts import starts_in
-from .preparing import compile_steps
 from .state import Scales, Tuning
 from .step import WARM_UP_WINDOWS, BlockedMetropolis
 from .warm_up import excess_autocorrelation, length_of_warm_up, retune, sparing, with_ridges
@@ -44,8 +43,8 @@ class Chains:
         self.rows = len(model.answers.likelihood.weights)
         self.sweeps, self.seconds = 0, 0.0
         self.planned = 0  # the sweeps that are foreseen, from which the time left is worked out
-        with progress("Preparing the sampler (the first run compiles it)", once=True):
-            compile_steps(self.steps)
+        for step in self.steps:
+            step.compile()
         self.problem = model.answers.problem
         with progress("Searching for the best fits"), self._timed():
             self.modes = modes or find_modes(self.problem, searching)

@@ -7,7 +7,7 @@ import numpy as np
 import pymc as pm
 from pymc.step_methods.compound import BlockedStep
 
-from numerosity.models.kernels.packing import workspace
+from numerosity.models.kernels.packing import Packed, workspace
 from numerosity.models.kernels.probability import compiled_evaluate, type_of_evaluate
 from numerosity.models.population import Draws, Population
 
@@ -52,7 +52,7 @@ class BlockedMetropolis(BlockedStep):
         self.vars = self.model.value_vars
         self.var_names = tuple(variable.name for variable in self.vars)
         self.population: Population = self.model.population
-        self.sweeps, self.layout = sweeps, layout_of(self.population)
+        self.sweeps = sweeps
         self._prior = None
         self.setup_chain(rng, 1, 0)
 
@@ -71,9 +71,8 @@ class BlockedMetropolis(BlockedStep):
         """Compile all but the likelihood."""
         self._prior = self._prior or compiled_prior(self.model)
         if not _drivers:
-            # It takes the prior and the likelihood by their addresses, so that one compilation serves every model.
-            functions = PRIOR, type_of_evaluate(self.model.answers.likelihood.packed)
-            _drivers.append(run_sweeps.compile((*map(numba.typeof, self._arguments(0, 1)), *functions)))
+            signature = signature_of_sweeps(self.population, self.model.answers.likelihood.packed)
+            _drivers.append(run_sweeps.compile(signature))
 
     def step(self, point: dict[str, np.ndarray]) -> tuple[dict[str, np.ndarray], list[dict[str, Any]]]:
         population = self.population
@@ -102,20 +101,13 @@ class BlockedMetropolis(BlockedStep):
     def advance(self, draws: int, thinning: int = 1) -> Draws:
         """Run `draws * thinning` sweeps without the interpreter's lock."""
         self.compile()
-        arguments = self._arguments(draws, thinning)
-        _drivers[0](*arguments, self._prior, compiled_evaluate(self.model.answers.likelihood.packed))
-        self._sweeps_done += draws * thinning
-        kept = arguments[-1]
-        return kept._replace(group=untransformed(self.population, kept.group))
-
-    def _arguments(self, draws: int, thinning: int) -> tuple[Any, ...]:
-        packed, (size, people) = self.model.answers.likelihood.packed, self.chain.theta.shape
-        kept = Draws(
-            np.empty((draws, self.population.group_size)), np.empty((draws, size, people)), np.empty((draws, people))
-        )
-        target = Target(self.layout, packed, workspace(packed), np.arange(people))
+        packed, kept = self.model.answers.likelihood.packed, _room_for(draws, self.population)
+        target = _target(self.population, packed)
         schedule = Schedule(self._sweeps_done, thinning, _ADAPTATION_RATE if self.tune else 0.0)
-        return self.chain, self.tuning, self.scales, target, schedule, self.rng, kept
+        functions = self._prior, compiled_evaluate(packed)
+        _drivers[0](self.chain, self.tuning, self.scales, target, schedule, self.rng, kept, *functions)
+        self._sweeps_done += draws * thinning
+        return kept._replace(group=untransformed(self.population, kept.group))
 
     def place(self, group: np.ndarray, theta: np.ndarray) -> None:
         """Put the chain at a state."""
@@ -126,6 +118,23 @@ class BlockedMetropolis(BlockedStep):
             is_own = [not column.slope for column in self.population.columns]
             self.chain.now.means[:, 0] = np.where(is_own, priors[:, 0], 0)
             self.chain.now.inverse[:] = np.diag(priors[:, 1] ** -2.0)
+
+
+def signature_of_sweeps(population: Population, packed: Packed) -> tuple[Any, ...]:
+    """They take the prior and the likelihood by their addresses, so that one compilation serves every model."""
+    rng, kept = np.random.default_rng(0), _room_for(1, population)
+    state = new_chain(kept.group[0], kept.theta[0]), first_tuning(population, rng), first_scales(population)
+    examples = (*state, _target(population, packed), Schedule(0, 1, 0.0), rng, kept)
+    return *map(numba.typeof, examples), PRIOR, type_of_evaluate(packed)
+
+
+def _target(population: Population, packed: Packed) -> Target:
+    return Target(layout_of(population), packed, workspace(packed), np.arange(len(population.participants)))
+
+
+def _room_for(draws: int, population: Population) -> Draws:
+    size, people = len(population.columns), len(population.participants)
+    return Draws(np.empty((draws, population.group_size)), np.empty((draws, size, people)), np.empty((draws, people)))
 
 
 def _require_all_variables(given: Any, model: Hierarchy) -> None:

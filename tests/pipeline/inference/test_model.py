@@ -11,6 +11,7 @@ import numerosity
 from numerosity.inference.answer_variable import TrialLogProbability
 from numerosity.inference.blocked.compiled_prior import PRIOR, compiled_prior
 from numerosity.inference.blocked.gaussians import population_density
+from numerosity.inference.blocked.state import layout_of
 from numerosity.inference.stored_hierarchy import StoredHierarchy
 from numerosity.problem.options import ModelOptions
 from numerosity.problem.problem import Problem
@@ -68,7 +69,7 @@ def test_the_step_targets_the_density_of_the_pymc_model():
         point = step.step(point)[0]
         chain = step.chain
         ours = (
-            population_density(step.layout, chain.now, chain.theta)
+            population_density(layout_of(step.population), chain.now, chain.theta)
             + prior(chain.now.group)[0]
             + chain.log_likelihood.sum()
         )
