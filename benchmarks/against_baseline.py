@@ -51,6 +51,7 @@ REQUIRED = {
     **{(name, CPU, COMMIT): 3 for name in WHEN_NAMED},
 }
 MOST_MEGABYTES = 2000
+REPEATS = 3
 BARS_EFFECT = "--effect=bits ~ C(correct_space) + C(correct_width)"
 
 
@@ -128,12 +129,16 @@ class Parts:
         yield WITH_REPORT, COMMIT, found[0].seconds, found[1].seconds, found[0]
 
     def sampling(self, seed):
+        """Sampling lasts only a second, and its time varies by a quarter, so the versions take turns several times."""
         for experiment in ("exp1", "exp2"):
-            trials, found = simulated(experiment, "--published", seed=seed), []
-            for program, words in self.both:
-                warm(program, _few("exp1"), *words)
-                found.append(fit(program, trials, *words, "--no-report"))
-            yield f"{ESS}, {experiment}", COMMIT, found[0][1], found[1][1], found[0][0]
+            trials, rates = simulated(experiment, "--published", seed=seed), []
+            for _ in range(REPEATS):
+                found = []
+                for program, words in self.both:
+                    warm(program, _few("exp1"), *words)
+                    found.append(fit(program, trials, *words, "--no-report"))
+                rates.append([rate for _, rate in found])
+            yield f"{ESS}, {experiment}", COMMIT, *np.median(rates, axis=0), found[0][0]
 
     def bars(self, seed):
         found = []
