@@ -50,7 +50,8 @@ def sizes(watch):
             while file.tell() < megabytes * 1e6:
                 answers = np.repeat(np.random.default_rng(file.tell()).integers(1, 16, 90), 49)
                 cells.assign(pid=f"p{file.tell()}", n_guess=answers).to_csv(file, header=not file.tell(), index=False)
-        watch.shell(f"{megabytes} MB of one row a cell", "check", "cells.csv", limit=megabytes / 10)
+        checked = watch.shell(f"{megabytes} MB of one row a cell", "check", "cells.csv", limit=megabytes / 10)
+        watch.rows[-1]["met"] &= checked.megabytes < 500
 
 
 def crowds(watch):

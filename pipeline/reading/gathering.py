@@ -95,11 +95,14 @@ class Gatherer:
     def _select(
         self, plan: Plan, file: int, block: np.ndarray, index: np.ndarray, timeouts: Timeouts | None
     ) -> pd.DataFrame:
+        typed = cache(lambda place: texts(block[:, place]))
+
+        # A function that called itself would keep the block in memory until the next search for garbage.
         @cache
         def column(origin: Origin) -> np.ndarray:
             if isinstance(origin, Derived):
-                return origin.compute(lambda name: column(plan.require(name))).astype(object)
-            return texts(block[:, origin]) if isinstance(origin, int) else np.full(len(block), origin, dtype=object)
+                return origin.compute(lambda name: typed(plan.require(name))).astype(object)
+            return typed(origin) if isinstance(origin, int) else np.full(len(block), origin, dtype=object)
 
         no_stimulus = each(column(plan.origins["numerosity"]), is_blank, bool)
         kept = self._holds_data(plan, block, index, no_stimulus)
@@ -115,9 +118,7 @@ class Gatherer:
         if timeouts:
             timed_out = timeouts.among(cells["correct"], lambda at: column(at)[kept])
             self._blank_timeouts(cells["correct"], timed_out, index[kept])
-        selected = pd.DataFrame(cells, index[kept], dtype=object)
-        column.cache_clear()
-        return selected
+        return pd.DataFrame(cells, index[kept], dtype=object)
 
     def _blank_timeouts(self, scores: np.ndarray, timed_out: np.ndarray, index: np.ndarray) -> None:
         if not self._request.codes_are_values:
