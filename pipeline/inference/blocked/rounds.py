@@ -21,7 +21,7 @@ from ..search import State, find_modes
 from ..starts import starts_in
 from .state import Scales, Tuning
 from .step import WARM_UP_WINDOWS, BlockedMetropolis
-from .warm_up import excess_autocorrelation, length_of_warm_up, retune, sparing, with_ridges
+from .warm_up import excess_autocorrelation, length_of_warm_up, mean_rounds, retune, sparing, with_ridges
 
 DRAWS = 1000
 _ROUGH_WARM_UP, _ROUGH_DRAWS = 560, 250
@@ -29,6 +29,7 @@ _PAPER_CHAINS, _PAPER_BURN_IN, _PAPER_THINNING = 2, 0.2, 10
 _READAPTING = 100
 _MOST_WINDOW_DRAWS = 500
 _RESEATING_WINDOWS = (4, 5)  # before them, a chain may be low only because it has not yet settled
+_MANY_ROUNDS, _MOST_FURTHER_WINDOWS, _FURTHER_WINDOW = 20, 3, 100
 _NEAR_R_HAT = 1.02  # beyond it, a run is far from converging
 _ROWS_BETWEEN_CHECKS = 1_000_000
 
@@ -83,21 +84,20 @@ class Chains:
     def warm_up(self, sweeps: int, report: Report) -> None:
         for number, share in enumerate(WARM_UP_WINDOWS, start=1):
             length = max(4, sweeps * share // sum(WARM_UP_WINDOWS))
-            thinning = 1 + length // _MOST_WINDOW_DRAWS
-            window = self.advance(length // thinning, thinning, report)
-            with self._timed():
-                if number in _RESEATING_WINDOWS:
-                    window = self._reseat(window)
-                self.adopt(
-                    retune(
-                        self.steps[0].tuning,
-                        window,
-                        self.problem.population,
-                        thinning,
-                        is_last=number == len(WARM_UP_WINDOWS),
-                    )
-                )
+            self._learn(length, report, reseat=number in _RESEATING_WINDOWS, is_last=number == len(WARM_UP_WINDOWS))
+        # A few people may be given very many rounds, when better proposals would serve for far less.
+        for _ in range(_MOST_FURTHER_WINDOWS):
+            if mean_rounds(self.steps[0].tuning) > _MANY_ROUNDS:
+                self._learn(min(length, _FURTHER_WINDOW), report, reseat=True, is_last=True)
         self._set_adapting(False)
+
+    def _learn(self, sweeps: int, report: Report, *, reseat: bool, is_last: bool) -> None:
+        thinning = 1 + sweeps // _MOST_WINDOW_DRAWS
+        window = self.advance(sweeps // thinning, thinning, report)
+        with self._timed():
+            if reseat:
+                window = self._reseat(window)
+            self.adopt(retune(self.steps[0].tuning, window, self.problem.population, thinning, is_last=is_last))
 
     def warm_up_again(self, window: Draws, thinning: int, report: Report, *, keep_rates: bool) -> None:
         """Learn from a long run that will be discarded. With `keep_rates`, the group gets no more moves."""

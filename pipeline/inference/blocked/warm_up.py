@@ -42,7 +42,7 @@ def is_crowded(population: Population) -> bool:
 
 def length_of_warm_up(population: Population) -> float:
     """As a multiple of the shortest. Surrogates with more terms need more draws, and later repay them."""
-    return min(max(count_of_terms(population) / _FEW_TERMS, 1), _LONGEST_WARM_UP) if population.has_group else 1
+    return min(max(count_of_terms(population) / _FEW_TERMS, 1), _LONGEST_WARM_UP)
 
 
 def first_tuning(population: Population, rng: np.random.Generator) -> Tuning:
@@ -112,6 +112,10 @@ def retune(tuning: Tuning, chains: Draws, population: Population, thinning: int 
         factor=factor,
     )
     return _share_effort(tuning, chains, thinning) if is_last else tuning
+
+
+def mean_rounds(tuning: Tuning) -> float:
+    return float(tuning.round_sizes.sum() / len(tuning.by_effort))
 
 
 def sparing(tuning: Tuning, first: Tuning) -> Tuning:
