@@ -97,11 +97,12 @@ class Gatherer:
     ) -> pd.DataFrame:
         typed = cache(lambda place: texts(block[:, place]))
 
-        # A function that called itself would keep the block in memory until the next search for garbage.
-        @cache
+        # If `column` called itself, the block would stay in memory until the next search for garbage.
+        derived = cache(lambda origin: origin.compute(lambda name: typed(plan.require(name))).astype(object))
+
         def column(origin: Origin) -> np.ndarray:
             if isinstance(origin, Derived):
-                return origin.compute(lambda name: typed(plan.require(name))).astype(object)
+                return derived(origin)
             return typed(origin) if isinstance(origin, int) else np.full(len(block), origin, dtype=object)
 
         no_stimulus = each(column(plan.origins["numerosity"]), is_blank, bool)

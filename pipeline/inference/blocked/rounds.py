@@ -21,7 +21,7 @@ from ..search import State, find_modes
 from ..starts import starts_in
 from .state import Scales, Tuning
 from .step import WARM_UP_WINDOWS, BlockedMetropolis
-from .warm_up import excess_autocorrelation, length_of_warm_up, mean_rounds, retune, sparing, with_ridges
+from .warm_up import excess_autocorrelation, has_many_rounds, length_of_warm_up, retune, sparing, with_ridges
 
 DRAWS = 1000
 _ROUGH_WARM_UP, _ROUGH_DRAWS = 560, 250
@@ -29,7 +29,7 @@ _PAPER_CHAINS, _PAPER_BURN_IN, _PAPER_THINNING = 2, 0.2, 10
 _READAPTING = 100
 _MOST_WINDOW_DRAWS = 500
 _RESEATING_WINDOWS = (4, 5)  # before them, a chain may be low only because it has not yet settled
-_MANY_ROUNDS, _MOST_FURTHER_WINDOWS, _FURTHER_WINDOW = 20, 3, 100
+_MOST_FURTHER_WINDOWS, _FURTHER_WINDOW = 3, 100
 _NEAR_R_HAT = 1.02  # beyond it, a run is far from converging
 _ROWS_BETWEEN_CHECKS = 1_000_000
 
@@ -81,14 +81,15 @@ class Chains:
         more = self.advance(draws.group.shape[1] // 2, 2 * thinning, report)
         return Draws(*(np.concatenate([old[:, 1::2], new], 1) for old, new in zip(draws, more, strict=True)))
 
-    def warm_up(self, sweeps: int, report: Report) -> None:
+    def warm_up(self, sweeps: int, report: Report, *, spare: int = 0) -> None:
+        """`spare` is how many further sweeps it may take, if they are needed."""
         for number, share in enumerate(WARM_UP_WINDOWS, start=1):
             length = max(4, sweeps * share // sum(WARM_UP_WINDOWS))
             self._learn(length, report, reseat=number in _RESEATING_WINDOWS, is_last=number == len(WARM_UP_WINDOWS))
-        # A few people may be given very many rounds, when better proposals would serve for far less.
-        for _ in range(_MOST_FURTHER_WINDOWS):
-            if mean_rounds(self.steps[0].tuning) > _MANY_ROUNDS:
-                self._learn(min(length, _FURTHER_WINDOW), report, reseat=True, is_last=True)
+        # A few more windows cost far less than sampling with poor proposals.
+        for _ in range(min(_MOST_FURTHER_WINDOWS, spare // _FURTHER_WINDOW)):
+            if has_many_rounds(self.steps[0].tuning):
+                self._learn(_FURTHER_WINDOW, report, reseat=True, is_last=True)
         self._set_adapting(False)
 
     def _learn(self, sweeps: int, report: Report, *, reseat: bool, is_last: bool) -> None:
@@ -154,7 +155,7 @@ def sample_blocked(model: Hierarchy, summarise: Callable[[Draws], Summary], seed
     with progress("Sampling") as report:
         warm_up, thinning = _warm_up_sweeps(model), 2
         chains.planned = min(budget, warm_up + DRAWS * thinning)
-        chains.warm_up(min(warm_up, budget // 2), report)
+        chains.warm_up(min(warm_up, budget // 2), report, spare=budget // 2 - warm_up)
         draws = chains.advance(min(DRAWS, (budget - chains.sweeps) // thinning), thinning, report)
         is_first = True
         while True:
@@ -188,8 +189,10 @@ def sample_roughly(
     """For a check, which says when it knows enough. Other quantities may stay slow to mix."""
     chains, thinning = Chains(model, CHAINS, seed, modes), 2
     with progress("Sampling") as report:
-        first = chains.steps[0].tuning
-        chains.warm_up(min(_warm_up_sweeps(model), _ROUGH_WARM_UP), report)
+        first, sweeps = chains.steps[0].tuning, _warm_up_sweeps(model)
+        # A single participant would need far more rounds than a shorter warm-up saves.
+        sweeps = min(sweeps, _ROUGH_WARM_UP) if model.population.has_group else sweeps
+        chains.warm_up(sweeps, report, spare=budget // 2 - sweeps)
         chains.adopt(sparing(chains.steps[0].tuning, first))
         draws = chains.advance(_ROUGH_DRAWS, thinning, report)
         while True:

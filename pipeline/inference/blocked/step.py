@@ -15,6 +15,7 @@ from ..hierarchy import Hierarchy
 from ..starts import scattered_start
 from .compiled_prior import PRIOR, compiled_prior
 from .state import Schedule, Target, layout_of, new_chain
+from .surrogates import lone_prior
 from .sweeps import run_sweeps
 from .warm_up import first_scales, first_tuning, retune
 
@@ -113,11 +114,8 @@ class BlockedMetropolis(BlockedStep):
         """Put the chain at a state."""
         self.chain = new_chain(_transformed(self.population, group), np.array(theta, order="C"))
         if not self.population.has_group:
-            # The priors of the means take the population's place in proposals.
-            priors = np.array([column.parameter.prior for column in self.population.columns])
-            is_own = [not column.slope for column in self.population.columns]
-            self.chain.now.means[:, 0] = np.where(is_own, priors[:, 0], 0)
-            self.chain.now.inverse[:] = np.diag(priors[:, 1] ** -2.0)
+            self.chain.now.means[:, 0], precisions = lone_prior(self.population)
+            self.chain.now.inverse[:] = np.diag(precisions)
 
 
 def signature_of_sweeps(population: Population, packed: Packed) -> tuple[Any, ...]:

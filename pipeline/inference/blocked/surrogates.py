@@ -7,6 +7,7 @@ from numerosity.models.population import Population
 from ...support.parallel import on_threads
 
 _SHRINKAGE = 0.05
+_LEAST_VARIANCE = 1e-9  # as a share of the prior's
 _VALUES_AT_ONCE = 1_000_000
 
 
@@ -26,6 +27,24 @@ def fit_surrogates(population: Population, theta: np.ndarray, log_likelihood: np
     shares = [slice(start, start + at_once) for start in range(0, theta.shape[2], at_once)]
     found = on_threads(lambda some: _fit(theta[..., some], log_likelihood[:, some], *products), shares)
     return [np.ascontiguousarray(np.moveaxis(np.concatenate(parts), 0, -1)) for parts in zip(*found, strict=True)]
+
+
+def lone_prior(population: Population) -> tuple[np.ndarray, np.ndarray]:
+    """The means and precisions that take the population's place in the proposals for a single participant."""
+    priors = np.array([column.parameter.prior for column in population.columns])
+    is_own = [not column.slope for column in population.columns]
+    return np.where(is_own, priors[:, 0], 0), priors[:, 1] ** -2.0
+
+
+def match_moments(population: Population, theta: np.ndarray) -> list[np.ndarray]:
+    """A single participant's surrogate, such that proposals have the mean and covariance of draws along (draw, column).
+
+    A regression is more exact as a rule, but goes astray where the posterior is a thin and slightly curved ridge.
+    """
+    means, precisions = lone_prior(population)
+    precision = np.linalg.inv(np.cov(theta.T) + np.diag(_LEAST_VARIANCE / precisions))
+    shift = precision @ theta.mean(axis=0)
+    return [(precision - np.diag(precisions))[..., None].copy(), (shift - precisions * means)[:, None].copy()]
 
 
 def _fit(

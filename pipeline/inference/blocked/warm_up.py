@@ -9,12 +9,12 @@ from numerosity.models.population import Draws, Population
 from .hops import fit_hops, no_hops
 from .ridges import curvature, fit_ridges
 from .state import Scales, Tuning
-from .surrogates import count_of_terms, fit_surrogates
+from .surrogates import count_of_terms, fit_surrogates, match_moments
 from .sweeps import MOST_BLOCK_RATE, ROUNDS_PER_FRESH_DRAW
 
 _ARCHIVE = 128
 _RIDGE_SLOWNESS, _LEAST_CURVATURE = 25, 0.08
-_MOST_ROUNDS = 200
+_MANY_ROUNDS, _MOST_ROUNDS = 20, 200
 _DAMPING = 0.5  # further moves of the group repay less and less
 _DRAWS_FOR_A_TERM = 43  # of the surrogates, at most
 _FEW_TERMS, _LONGEST_WARM_UP = 14, 5
@@ -94,7 +94,10 @@ def retune(tuning: Tuning, chains: Draws, population: Population, thinning: int 
     """Fit proposals to a window of draws along (chain, draw), and after the last window share out the effort."""
     stride = 1 + chains.group[..., 0].size // (_DRAWS_FOR_A_TERM * max(count_of_terms(population), _FEW_TERMS))
     window = Draws(*(np.concatenate(values[:, ::stride]) for values in chains))
-    precision, shift = fit_surrogates(population, window.theta, window.log_likelihood)
+    if has_many_rounds(tuning) and not population.has_group:
+        precision, shift = match_moments(population, np.concatenate(chains.theta)[..., 0])
+    else:
+        precision, shift = fit_surrogates(population, window.theta, window.log_likelihood)
     factor = np.zeros_like(tuning.factor)
     for block, (start, stop) in enumerate(tuning.blocks):
         covariance = np.atleast_2d(np.cov(window.group[:, start:stop].T))
@@ -114,8 +117,9 @@ def retune(tuning: Tuning, chains: Draws, population: Population, thinning: int 
     return _share_effort(tuning, chains, thinning) if is_last else tuning
 
 
-def mean_rounds(tuning: Tuning) -> float:
-    return float(tuning.round_sizes.sum() / len(tuning.by_effort))
+def has_many_rounds(tuning: Tuning) -> bool:
+    """Only a few participants can be given so many, and it shows that their proposals are poor."""
+    return bool(tuning.round_sizes.sum() > _MANY_ROUNDS * len(tuning.by_effort))
 
 
 def sparing(tuning: Tuning, first: Tuning) -> Tuning:
