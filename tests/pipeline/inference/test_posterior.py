@@ -77,7 +77,9 @@ def test_hops_are_learnt_only_for_people_with_two_modes():
     assert hops.widths[7, 0, 1] / hops.widths[7, 0, 0] == pytest.approx([1, 1, 0.35, 1, 1], abs=0.06)
 
 
-def test_one_participant_matches_quadrature():
+@pytest.mark.parametrize(("many_rounds", "sweeps"), [(20, 280), (0, 580)], ids=["usual", "further_warm_up"])
+def test_one_participant_matches_quadrature(monkeypatch, many_rounds, sweeps):
+    monkeypatch.setattr(warm_up, "_MANY_ROUNDS", many_rounds)
     trials = numerosity.simulate("exp2", participants=1, durations_ms=100, repeats=3, published=True)
     fit = numerosity.fit(trials, published=True)
     grid = (
@@ -94,6 +96,24 @@ def test_one_participant_matches_quadrature():
     assert np.all(np.abs(fit.theta[..., 0].mean((0, 1)) - mean) < 0.1 * sd)
     np.testing.assert_allclose(fit.theta[..., 0].std((0, 1)), sd, rtol=0.08)
     assert "mu_bits" not in fit.trace.posterior
+    assert fit.run["warm_up"] == sweeps
+
+
+def test_a_sharp_posterior_of_many_parameters_needs_few_moves_a_sweep():
+    """As with counts that are pooled over many people."""
+    trials = numerosity.simulate("exp2", model="two-regime", participants=1, repeats=400)
+    fit = numerosity.fit(trials, model="two-regime", effect="pg ~ log(duration_s)", report=False)
+    chains = Chains(Hierarchy(fit.problem), 4, 1)
+    chains.warm_up(fit.run["warm_up"], print)
+    assert fit.converged
+    assert chains.steps[0].tuning.round_sizes.sum() < 10
+
+
+def test_further_warm_up_stays_within_the_budget(monkeypatch):
+    monkeypatch.setattr(warm_up, "_MANY_ROUNDS", 0)
+    trials = numerosity.simulate("exp2", participants=1, durations_ms=100, repeats=3, published=True)
+    run = numerosity.fit(trials, published=True, budget=800).run
+    assert (run["warm_up"], run["draws"] * run["thinning"]) == (380, 420)
 
 
 def test_blocked_agrees_with_nuts_under_a_changed_prior():
