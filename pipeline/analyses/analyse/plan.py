@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from numerosity.models.observers.observer import Observer
+from numerosity.models.observers.scene_nodes import is_large
 
 from ...problem.assuming import largest_counted
 from ...problem.options import ModelOptions
@@ -32,6 +33,7 @@ class PlannedFit:
     trials: Trials
     top: int  # the answer that also stands for all above it
     cells: int | None  # None for an observer that sees no grid
+    has_large_table: bool = False  # which no cache keeps
 
 
 @dataclass(frozen=True)
@@ -83,12 +85,15 @@ def _planned(observer: Observer, settings: Settings, read: Reader) -> PlannedFit
     trials = read(settings)
     problem = Problem.of(trials, settings.model, observer)
     cells = settings.model.grid if observer.has_grid else None
-    return PlannedFit(observer.name, settings, trials, problem.assumptions.top, cells)
+    has_large_table = observer.table is not None and is_large(settings.model.scene)
+    return PlannedFit(observer.name, settings, trials, problem.assumptions.top, cells, has_large_table)
 
 
-def _expected_cost(observer: Observer) -> tuple[bool, bool, bool, int]:
+def _expected_cost(observer: Observer) -> tuple[bool, bool, bool, int, bool]:
     """A free-form mass function is the slowest kind, and often the hardest to converge."""
-    return observer.comparison is None, observer.mass is not None, observer.table is not None, len(observer.parameters)
+    table = observer.table
+    is_rough = table is not None and not table.is_smooth
+    return observer.comparison is None, observer.mass is not None, table is not None, len(observer.parameters), is_rough
 
 
 def _refuse_other_tasks(observer: Observer, trials: Trials) -> None:

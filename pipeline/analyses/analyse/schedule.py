@@ -1,6 +1,7 @@
 """Running the fits side by side, each in a process whose failure touches no other."""
 
 import time
+import warnings
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
@@ -80,7 +81,10 @@ class _Workers:
 def _workers(count: int) -> Iterator[_Workers]:
     workers = _Workers(count)
     try:
-        yield workers
+        with warnings.catch_warnings():
+            # A worker that has grown large is replaced between two fits, and no work is lost.
+            warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
+            yield workers
     finally:
         workers.is_closed = True
         for worker in workers.started:
@@ -110,6 +114,8 @@ def _attempt(planned: PlannedFit, workplace: Workplace, shares: Shares, workers:
         return Attempt(planned, reason=f"It failed with {type(error).__name__}: {error}")
     finally:
         shares.give_back(share, time.monotonic() - started, on_caches)
+        if planned.has_large_table:
+            shares.take_from_last(on_caches)
 
 
 def _follow(futures: list[Future[Attempt]], shares: Shares) -> None:

@@ -62,3 +62,12 @@ class Shares:
         with self._lock:
             self.unused += share - (spent - on_caches)
             self.ends += on_caches / self.lanes
+
+    def take_from_last(self, seconds: float) -> None:
+        """Pay for work that every run repeats out of the shares of the slowest fits, so that the total holds."""
+        with self._lock:
+            for place in reversed(range(len(self.waiting))):
+                paid = min(seconds, self.waiting[place])
+                self.waiting[place] -= paid
+                self.ends -= paid / self.lanes
+                seconds -= paid

@@ -91,6 +91,13 @@ def test_every_fit_is_sure_of_a_share_and_together_no_more_than_all(uses):
     assert spent <= 100 + 1e-9
 
 
+def test_the_last_fits_pay_for_tables_that_every_run_computes():
+    shares = Shares(70, 5, 1)
+    shares.give_back(first := shares.take(), first + 14, on_caches=14)
+    shares.take_from_last(14)
+    assert [first, *(shares.take() for _ in range(4))] == [20, 20, 10, 6, 0]
+
+
 def effect(model, measure, mean, meaning=""):
     row = {"comparison": "load=high vs low", "measure": measure, "at": "", "model": model, "meaning": meaning}
     return row | {"mean": mean, "lower": mean - 1, "upper": mean + 1, "direction": np.sign(mean) * (abs(mean) > 1)}
