@@ -11,6 +11,7 @@ from ...reading.trials import Trials
 from ...results.fit import Fit, load
 from ...support.caution import Caution
 from ...support.notebook import Brief, Shown
+from ...support.wording import in_a_sentence
 from ..compare.aligning import aligned, for_each_trial
 from ..compare.ranking import Comparison, rank
 from ..describe.scoring import as_given
@@ -81,7 +82,12 @@ class Analysis(Shown):
             return "No model could be ranked", "None converged in the time and the steps that it had."
         if len(self.fits) == 1:
             return f"Only {self.best} could be ranked", "Nothing shows whether another model would predict better."
-        return self.comparison.verdict
+        headline, reason = self.comparison.verdict
+        if self.failed:
+            reason += (
+                f" That leaves out {in_a_sentence(self.failed)}, which could not be ranked and may predict better."
+            )
+        return headline, reason
 
     def _brief(self) -> Brief:
         if not self.best:

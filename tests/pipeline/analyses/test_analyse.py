@@ -3,6 +3,7 @@
 import html
 import re
 import shutil
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -81,6 +82,12 @@ def test_the_ranking_is_that_of_compare_on_the_saved_fits(resumed):
     pd.testing.assert_frame_equal(pd.read_csv(resumed.out / "ranking.csv"), expected, check_dtype=False)
     assert "log-normal" in resumed.result.tied
     assert pd.read_csv(resumed.out / "not_ranked.csv")["model"].tolist() == ["slots"]
+
+
+def test_the_verdict_names_the_models_that_it_leaves_out(resumed):
+    assert "leaves out" not in resumed.result.verdict[1]
+    lacking = replace(resumed.result, failed={"power": "No time.", "scene": "No time."})
+    assert "leaves out power and scene" in lacking.verdict[1]
 
 
 def test_a_models_own_settings_repeat_its_fit(resumed):
