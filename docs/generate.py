@@ -93,7 +93,7 @@ def stub():
 
 def page():
     commands_of_row = defaultdict(list)
-    for name in ["fit", *(name for name in command_line.list_commands(None) if name != "fit")]:
+    for name in ["fit", *(name for name in command_line.list_commands(None) if name not in ("fit", "analyze"))]:
         flags = {parameter.name: parameter for parameter in command_line.get_command(None, name).params}
         function = getattr(numerosity, "list_models" if name == "models" else name)
         for option, field in options_of(function).model_fields.items():
