@@ -21,8 +21,8 @@ help: ## List these targets
 
 install: $(INSTALLED) ## Install the command as .venv/bin/numerosity
 
-$(INSTALLED): pyproject.toml constraints.txt | $(UV)
-	$(UV) venv --quiet --allow-existing --python '>=3.12,<3.15' .venv
+$(INSTALLED): pyproject.toml constraints.txt .python-version | $(UV)
+	$(UV) venv --quiet --allow-existing .venv
 	$(UV) pip install --quiet --compile-bytecode --python .venv --constraint constraints.txt --editable '.[dev]' \
 	  --reinstall-package numerosity --config-settings-package numerosity:editable_mode=strict
 	@rm -f .venv/installed* && touch $@
@@ -86,8 +86,8 @@ api: $(INSTALLED) ## Write the typed signatures and docs/options.md again, after
 check-wheel: $(INSTALLED) ## Install a wheel elsewhere, with no compiler, and fit with it; FROM=git installs from git
 	$(BIN)/python tests/check_installed.py $(UV) $(or $(FROM),wheel)
 
-check-bounds: $(INSTALLED) ## Install the oldest dependencies allowed, and fit with them; PYTHON=path picks the Python
-	$(BIN)/python tests/check_lower_bounds.py $(UV) $(or $(PYTHON),3.12)
+check-bounds: $(INSTALLED) ## Install the oldest dependencies allowed, and fit with them
+	$(BIN)/python tests/check_lower_bounds.py $(UV)
 
 bench: $(INSTALLED) ## Time fits beside plain PyMC with nutpie, and beside version 0.1.0
 	$(BIN)/python benchmarks/against_baseline.py $(OPTIONS)

@@ -1,6 +1,6 @@
 """Install the oldest release of each dependency that pyproject.toml allows, and work with them.
 
-Usage: python tests/check_lower_bounds.py UV PYTHON
+Usage: python tests/check_lower_bounds.py UV
 """
 
 import os
@@ -37,11 +37,11 @@ def run(*words, **options):
     subprocess.run([str(word) for word in words], check=True, **options)
 
 
-def main(uv, python):
+def main(uv):
     with tempfile.TemporaryDirectory() as name:
         environment = Path(name) / "environment"
         install = (uv, "pip", "install", "--quiet", "--python", environment)
-        run(uv, "venv", "--quiet", "--python", python, environment)
+        run(uv, "venv", "--quiet", "--python", sys.executable, environment)
         run(*install, "--resolution", "lowest-direct", "-r", ROOT / "pyproject.toml", "--extra", "cluster")
         run(*install, "openpyxl")
         run(*install, "--no-deps", ROOT)

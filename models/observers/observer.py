@@ -175,7 +175,7 @@ class Observer:
     mass: Callable[..., float] | None = None
     table: Tabulated | None = None
     needs_durations: bool = False
-    with_one_duration: "Observer | None" = None  # what is fitted when there are not several durations
+    with_one_duration: Observer | None = None  # what is fitted when there are not several durations
     has_cells: bool = False  # whether it sees a grid, whose size then gives its parameters their meaning
     largest_count: int | None = None  # of its prior, where that is not the number of cells
     saturation: Callable[[Scene, int], float] | None = (

@@ -45,7 +45,7 @@ def accuracy_limit(
     `exact(n)` has their probability along those three axes, and its bounds are the first of `bits`.
     """
     arrays, first = np.broadcast_arrays(*point), exact(1)
-    positions = np.array(list(map(_positions, arrays, (first.spreads, first.alphas, bits))))
+    positions = np.array(list(map(_positions, arrays, (first.spreads, first.alphas, bits), strict=True)))
     limits = np.where(np.isnan(positions).any(axis=0), np.nan, largest)
     still_open = np.flatnonzero(~np.isnan(limits))
     before = np.ones(len(limits))

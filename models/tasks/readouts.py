@@ -49,7 +49,7 @@ class Ranges(NamedTuple):
     edges: Callable[[Assumptions], np.ndarray]
     rounding: Rounding | None = None  # what may happen to the percept first
 
-    def suits(self, observer: "Observer") -> bool:
+    def suits(self, observer: Observer) -> bool:
         return observer.gives_counts
 
 
@@ -59,7 +59,7 @@ class Events(NamedTuple):
     column: str
     names: tuple[str, ...]
 
-    def suits(self, observer: "Observer") -> bool:
+    def suits(self, observer: Observer) -> bool:
         return observer.table is not None and set(self.names) <= set(observer.table.events)
 
 
@@ -78,7 +78,7 @@ class Choice(NamedTuple):
     bias: Parameter | None = None
     picks_larger: bool = False
 
-    def suits(self, observer: "Observer") -> bool:
+    def suits(self, observer: Observer) -> bool:
         return observer.gives_counts
 
 

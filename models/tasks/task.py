@@ -119,7 +119,7 @@ class Task:
     def rounding(self) -> Rounding | None:
         return self.readout.rounding if isinstance(self.readout, Ranges) else None
 
-    def under(self, assumptions: Assumptions) -> "Task":
+    def under(self, assumptions: Assumptions) -> Task:
         """This task without the parameters that these assumptions have no use for."""
         task = replace(self, prior_share=None) if self.prior_share and assumptions.guess != "range" else self
         if isinstance(self.readout, Ranges) and self.rounding and not assumptions.rounding:
@@ -130,11 +130,11 @@ class Task:
         """The assumptions behind most guesses, and behind the prior's share of them."""
         return assumptions, assumptions._replace(guess="prior") if self.prior_share else assumptions
 
-    def closed_form(self, observer: "Observer") -> "ClosedForm | None":
+    def closed_form(self, observer: Observer) -> ClosedForm | None:
         """The observer's closed form, if it has one that answers this task."""
         return observer.comparison if isinstance(self.readout, Choice) and self.readout.picks_larger else None
 
-    def parameters_with(self, observer: "Observer") -> list[Parameter]:
+    def parameters_with(self, observer: Observer) -> list[Parameter]:
         """Those of the observer's parameters that bear on this task, and then its own."""
         form = self.closed_form(observer)
         cancelled = form.cancels if form else ()

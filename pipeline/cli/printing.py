@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def print_table(table: "pd.DataFrame", *, simulated: bool = False) -> None:
+def print_table(table: pd.DataFrame, *, simulated: bool = False) -> None:
     from ..support.outputs import write_csv
 
     text = io.StringIO()

@@ -29,7 +29,7 @@ class SceneOptions(GridOptions):
     )
 
     @property
-    def scene(self) -> "Scene":
+    def scene(self) -> Scene:
         from numerosity.models.observers.scene_solver import Scene
 
         return Scene(self.grid, self.loss, self.prior_exponent)

@@ -52,7 +52,7 @@ def _runs(path: Path, file: TextIO) -> Iterator[tuple[int, dict[str, Any]]]:
         yield run, record
 
 
-def _records(stream: "_Stream") -> Iterator[tuple[int | None, Any]]:
+def _records(stream: _Stream) -> Iterator[tuple[int | None, Any]]:
     """Each record, with the number of the list that it stands in."""
     lists = count()
     while stream.peek():

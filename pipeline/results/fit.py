@@ -156,7 +156,7 @@ class Fit(Shown):
             "still fail, the trials may not determine them: hold one with --fix, or narrow its --prior."
         )
 
-    def apart(self) -> "Fit":
+    def apart(self) -> Fit:
         """The same fit with a problem of its own, whose table is freed as soon as the copy is."""
         return Fit(self.trace, replace(self.drawn, problem=replace(self.problem)))
 

@@ -21,7 +21,7 @@ class Repeats(NamedTuple):
     table: pd.DataFrame  # one row a trial
     answers: np.ndarray  # (repeat, trial), with the real answers first
 
-    def of_task(self, task: str) -> "Repeats":
+    def of_task(self, task: str) -> Repeats:
         mine = (self.table["task"] == task).to_numpy()
         return self if mine.all() else Repeats(self.table[mine], self.answers[:, mine])
 

@@ -47,7 +47,7 @@ def across_displays(task: Task, rows: pd.DataFrame, most: int = _MOST_PLACES) ->
     return Across(place, np.exp(np.bincount(place, logs) / np.bincount(place)), task.has_two_displays, is_binned=True)
 
 
-def splits_of(problem: "Problem", task: Task, rows: pd.DataFrame) -> Iterator[pd.Categorical]:
+def splits_of(problem: Problem, task: Task, rows: pd.DataFrame) -> Iterator[pd.Categorical]:
     """The lines of each chart: first the exposures, and then each predictor of the model."""
     yield by_exposure(rows)
     plotted = {"duration_s", "numerosity", *(column.name for column in task.stimulus)}

@@ -18,7 +18,7 @@ class Gallery(dict[str, "Figure"]):
         super().__init__()
         self.captions: dict[str, str] = {}
 
-    def add(self, name: str, figure: "Figure", caption: str) -> None:
+    def add(self, name: str, figure: Figure, caption: str) -> None:
         # A notebook draws a figure by itself only once pyplot has been used.
         figure._repr_png_ = partial(_png, figure)  # type: ignore[attr-defined]
         self[name], self.captions[name] = figure, caption
@@ -36,7 +36,7 @@ class Gallery(dict[str, "Figure"]):
 type Destination = Path | Gallery
 
 
-def _png(figure: "Figure") -> bytes:
+def _png(figure: Figure) -> bytes:
     buffer = io.BytesIO()
     figure.savefig(buffer, format="png", bbox_inches="tight", dpi=100)
     return buffer.getvalue()

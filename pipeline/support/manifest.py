@@ -29,7 +29,7 @@ def read_manifest(folder: Path) -> Manifest | None:
     """None if it is missing or damaged."""
     try:
         return Manifest.model_validate_json((folder / MANIFEST).read_bytes())
-    except (FileNotFoundError, NotADirectoryError, ValueError):
+    except FileNotFoundError, NotADirectoryError, ValueError:
         return None
 
 

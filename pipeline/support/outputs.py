@@ -121,7 +121,7 @@ def atomic_file(path: Path) -> Iterator[Path]:
         temporary.unlink(missing_ok=True)
 
 
-def write_csv(table: "pd.DataFrame", target: Path | IO[str], *, simulated: bool = False) -> None:
+def write_csv(table: pd.DataFrame, target: Path | IO[str], *, simulated: bool = False) -> None:
     """Write a table whose text no spreadsheet will run as a formula, labelled if its data are simulated."""
 
     def as_text(value: Any) -> Any:

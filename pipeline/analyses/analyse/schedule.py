@@ -69,7 +69,7 @@ class _Workers:
         worker = self._idle.get()
         try:
             return worker.submit(*job).result(patience)
-        except (BrokenExecutor, TimeoutError):
+        except BrokenExecutor, TimeoutError:
             worker.shutdown(kill_workers=True)
             worker = worker if self.is_closed else self._start()
             raise

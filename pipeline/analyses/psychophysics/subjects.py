@@ -51,7 +51,7 @@ class Subjects:
             return self.options.grid - 1
         return self.observer.largest_count or MOST_ITEMS
 
-    def without_habits(self) -> "Subjects":
+    def without_habits(self) -> Subjects:
         """The same observers, who neither guess nor round."""
         values = {name: value for name, value in self.values.items() if name != ROUNDING.name}
         options = self.options.model_copy(update={"rounding": False})
