@@ -1,5 +1,6 @@
 """Version 0.1.0, installed beside this one for timing."""
 
+import os
 import shutil
 import sys
 
@@ -19,5 +20,7 @@ def earlier_command(folder):
         sys.exit(f"{folder} is not a checkout of commit {COMMIT}.")
     python = folder / ".venv" / "bin" / "python"
     if not python.exists():
-        measure(["make", "-C", folder, "install", f"UV={shutil.which('uv') or ROOT / '.tools/bin/uv'}"])
+        # It takes the first Python that it finds, and a fair race needs ours.
+        variables = os.environ | {"PATH": f"{sys.base_prefix}/bin{os.pathsep}{os.environ['PATH']}"}
+        measure(["make", "-C", folder, "install", f"UV={shutil.which('uv') or ROOT / '.tools/bin/uv'}"], env=variables)
     return [python, "-m", "numerosity"]
