@@ -13,7 +13,7 @@ from ...support.parallel import available_cores
 from ..diagnostics import diagnose
 from ..hierarchy import Hierarchy
 from .compiled_prior import compiled_prior
-from .step import BlockedMetropolis, signature_of_sweeps
+from .step import signature_of_sweeps
 from .sweeps import run_sweeps
 
 
@@ -25,9 +25,10 @@ def prepared_model(problem: Problem, nearest: bool) -> Hierarchy:
             other_core.enter_context(compiling_elsewhere(run_sweeps, signature_of_sweeps(problem.population, packed)))
         model = Hierarchy(problem, nearest=nearest)
         with progress("Preparing the sampler (the first run compiles it)", once=True):
-            evaluate_many.compile(signature_of_many(model.answers.likelihood.packed))
+            packed = model.answers.likelihood.packed
+            evaluate_many.compile(signature_of_many(packed))
             compiled_prior(model)
             diagnose(np.zeros((2, 4, 1)))
             other_core.close()
-            BlockedMetropolis(model=model).compile()
+            run_sweeps.compile(signature_of_sweeps(problem.population, packed))
     return model

@@ -45,7 +45,7 @@ class Chains:
         self.sweeps, self.seconds = 0, 0.0
         self.planned = 0  # the sweeps that are foreseen, from which the time left is worked out
         for step in self.steps:
-            step.compile()
+            step.compile(like=self.steps[0])
         self.problem = model.answers.problem
         with progress("Searching for the best fits"), self._timed():
             self.modes = modes or find_modes(self.problem, searching)

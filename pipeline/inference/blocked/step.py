@@ -1,6 +1,6 @@
 """The blocked Metropolis sampler, as a PyMC step method."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numba
 import numpy as np
@@ -68,9 +68,9 @@ class BlockedMetropolis(BlockedStep):
         self._window: list[Draws] = []
         self.place(*scattered_start(self.population, self.population.typical_group(), self.rng))
 
-    def compile(self) -> None:
-        """Compile all but the likelihood."""
-        self._prior = self._prior or compiled_prior(self.model)
+    def compile(self, like: Self | None = None) -> None:
+        """Compile all but the likelihood. `like` is another step of the same model, whose prior will serve."""
+        self._prior = self._prior or (like and like._prior) or compiled_prior(self.model)
         if not _drivers:
             signature = signature_of_sweeps(self.population, self.model.answers.likelihood.packed)
             _drivers.append(run_sweeps.compile(signature))
