@@ -13,7 +13,7 @@ def available_cores() -> int:
     """The cores that this work may use, which on a cluster are fewer than the machine has."""
     if _has_one_core.get():
         return 1
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 @contextmanager
