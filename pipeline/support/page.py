@@ -24,6 +24,7 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.titlesize": 10,
+    "axes.titley": 1.0,  # finding a place for each title would measure its panel again at every drawing
     "font.size": 9,
     "legend.frameon": False,
     "svg.fonttype": "none",  # text stays editable, and the viewer's fonts cover names in any script
