@@ -21,7 +21,15 @@ from ..search import State, find_modes
 from ..starts import starts_in
 from .state import Scales, Tuning
 from .step import WARM_UP_WINDOWS, BlockedMetropolis
-from .warm_up import excess_autocorrelation, has_many_rounds, length_of_warm_up, retune, sparing, with_ridges
+from .warm_up import (
+    excess_autocorrelation,
+    has_many_rounds,
+    length_of_warm_up,
+    retune,
+    slowness_of_each,
+    sparing,
+    with_ridges,
+)
 
 DRAWS = 1000
 _ROUGH_WARM_UP, _ROUGH_DRAWS = 560, 250
@@ -31,6 +39,7 @@ _MOST_WINDOW_DRAWS = 500
 _RESEATING_WINDOWS = (4, 5)  # before them, a chain may be low only because it has not yet settled
 _MOST_FURTHER_WINDOWS, _FURTHER_WINDOW = 3, 100
 _NEAR_R_HAT = 1.02  # beyond it, a run is far from converging
+_TRIES_FOR_A_FEW = 2
 _ROWS_BETWEEN_CHECKS = 1_000_000
 
 
@@ -157,7 +166,7 @@ def sample_blocked(model: Hierarchy, summarise: Callable[[Draws], Summary], seed
         chains.planned = min(budget, warm_up + DRAWS * thinning)
         chains.warm_up(min(warm_up, budget // 2), report, spare=budget // 2 - warm_up)
         draws = chains.advance(min(DRAWS, (budget - chains.sweeps) // thinning), thinning, report)
-        is_first = True
+        tries = _TRIES_FOR_A_FEW
         while True:
             left = budget - chains.sweeps
             slowest = diagnose(_slowest(draws))
@@ -167,15 +176,15 @@ def sample_blocked(model: Hierarchy, summarise: Callable[[Draws], Summary], seed
                     return Sample(draws, summary, chains.details(draws, thinning))
             if left >= 2 * DRAWS * thinning + _READAPTING and not passes(slowest, _NEAR_R_HAT, limits.ess / 2).all():
                 # Far from the goal, these draws serve better as a longer warm-up.
-                # If only some participants were slow, more moves of their own may do. That is tried once.
-                is_few = is_first and passes(diagnose(draws.group), _NEAR_R_HAT, limits.ess).all()
+                # If only some participants were slow, more moves of their own may do.
+                is_few = tries > 0 and _few_are_slow(draws, limits.ess)
                 later = thinning if is_few else 2 * thinning
                 chains.planned = chains.sweeps + _READAPTING + DRAWS * later
                 chains.warm_up_again(draws, thinning, report, keep_rates=is_few)
                 draws, thinning = chains.advance(DRAWS, later, report), later
             else:
                 draws, thinning = chains.extend(draws, thinning, report), 2 * thinning
-            is_first = False
+            tries -= 1
 
 
 def sample_roughly(
@@ -217,6 +226,15 @@ def sample_as_published(model: Hierarchy, summarise: Callable[[Draws], Summary],
 
 def _warm_up_sweeps(model: Hierarchy) -> int:
     return round(sum(WARM_UP_WINDOWS) * length_of_warm_up(model.population))
+
+
+def _few_are_slow(draws: Draws, ess: float) -> bool:
+    """As when one person strays into a mode that warm-up did not see. That can hold the group back too."""
+    if passes(diagnose(draws.group), _NEAR_R_HAT, ess).all():
+        return True
+    own = slowness_of_each(draws)
+    usual_ess = draws.group[..., 0].size / (1 + np.median(own))
+    return bool(own.max() > excess_autocorrelation(draws.group).max() and usual_ess > 2 * ess)
 
 
 def _slowest(draws: Draws, count: int = 12) -> np.ndarray:

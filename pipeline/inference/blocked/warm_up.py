@@ -155,7 +155,7 @@ def _share_effort(tuning: Tuning, chains: Draws, thinning: int) -> Tuning:
     # Participants inherit the group's autocorrelation, and more updates of their own would not remove it.
     of_whole_group = slowness[0] if len(slowness) else 1
     target = _TARGET_SWEEPS_PER_DRAW * np.clip(of_whole_group, 1, 2)
-    excess = np.array([excess_autocorrelation(column) for column in np.moveaxis(chains.theta, 2, 0)]).max(axis=0)
+    excess = slowness_of_each(chains)
     has_block_of_means = len(tuning.blocks) > 1 + len(tuning.centre)
     least = _CROWDED_ROUNDS if has_block_of_means else 1
     rounds = np.clip(np.round(updates * (1 + thinning * excess) / (2 * target)), least, _MOST_ROUNDS)
@@ -167,6 +167,11 @@ def _share_effort(tuning: Tuning, chains: Draws, thinning: int) -> Tuning:
             tuning.block_rate * slowness / max(of_whole_group, 1) ** _DAMPING, _LEAST_BLOCK_RATE, MOST_BLOCK_RATE
         ),
     )
+
+
+def slowness_of_each(chains: Draws) -> np.ndarray:
+    """The excess autocorrelation of each participant's slowest column."""
+    return np.array([excess_autocorrelation(column) for column in np.moveaxis(chains.theta, 2, 0)]).max(axis=0)
 
 
 def excess_autocorrelation(values: np.ndarray) -> np.ndarray:
