@@ -9,8 +9,9 @@ import numerosity
 from numerosity.inference.blocked import warm_up
 from numerosity.inference.blocked.hops import fit_hops
 from numerosity.inference.blocked.ridges import curvature, fit_ridges
-from numerosity.inference.blocked.rounds import Chains
+from numerosity.inference.blocked.rounds import Chains, _few_are_slow
 from numerosity.inference.hierarchy import Hierarchy
+from numerosity.models.population import Draws
 from numerosity.problem.options import ModelOptions
 from numerosity.problem.problem import Problem
 from numerosity.problem.settings import Settings
@@ -75,6 +76,15 @@ def test_hops_are_learnt_only_for_people_with_two_modes():
     assert 2.5 < hops.cuts[7, 0] < 7.3
     assert np.diff(hops.centres[7, 0], axis=0)[0] == pytest.approx([0, 0, 8, 0, 0], abs=0.15)
     assert hops.widths[7, 0, 1] / hops.widths[7, 0, 0] == pytest.approx([1, 1, 0.35, 1, 1], abs=0.06)
+
+
+@pytest.mark.parametrize(("stuck", "expected"), [(1, True), (20, False), (0, False)])
+def test_a_slow_group_is_blamed_on_participants_only_if_a_few_are_slower(stuck, expected):
+    rng = np.random.default_rng(0)
+    group, theta = rng.normal(size=(4, 1000, 4)), rng.normal(size=(4, 1000, 2, 20))
+    group[0, 600:, 2] += 1.5
+    theta[0, 600:, 0, :stuck] += 10
+    assert _few_are_slow(Draws(group, theta, np.zeros((4, 1000, 20))), 400) == expected
 
 
 @pytest.mark.parametrize(("many_rounds", "sweeps"), [(20, 280), (0, 580)], ids=["usual", "further_warm_up"])
