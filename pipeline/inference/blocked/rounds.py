@@ -166,7 +166,7 @@ def sample_blocked(model: Hierarchy, summarise: Callable[[Draws], Summary], seed
         chains.planned = min(budget, warm_up + DRAWS * thinning)
         chains.warm_up(min(warm_up, budget // 2), report, spare=budget // 2 - warm_up)
         draws = chains.advance(min(DRAWS, (budget - chains.sweeps) // thinning), thinning, report)
-        tries = _TRIES_FOR_A_FEW
+        tries, must_extend = _TRIES_FOR_A_FEW, False
         while True:
             left = budget - chains.sweeps
             slowest = diagnose(_slowest(draws))
@@ -174,17 +174,19 @@ def sample_blocked(model: Hierarchy, summarise: Callable[[Draws], Summary], seed
                 summary = summarise(draws)
                 if left < DRAWS * thinning or summary.failures(limits).empty:
                     return Sample(draws, summary, chains.details(draws, thinning))
-            if left >= 2 * DRAWS * thinning + _READAPTING and not passes(slowest, _NEAR_R_HAT, limits.ess / 2).all():
+            is_far = not passes(slowest, _NEAR_R_HAT, limits.ess / 2).all()
+            if is_far and not must_extend and left >= 2 * DRAWS * thinning + _READAPTING:
                 # Far from the goal, these draws serve better as a longer warm-up.
                 # If only some participants were slow, more moves of their own may do.
                 is_few = tries > 0 and _few_are_slow(draws, limits.ess)
-                later = thinning if is_few else 2 * thinning
-                chains.planned = chains.sweeps + _READAPTING + DRAWS * later
+                chains.planned = chains.sweeps + _READAPTING + DRAWS * thinning
                 chains.warm_up_again(draws, thinning, report, keep_rates=is_few)
-                draws, thinning = chains.advance(DRAWS, later, report), later
+                draws = chains.advance(DRAWS, thinning, report)
+                # The new proposals are judged on twice the length, unless they converge before.
+                tries, must_extend = tries - 1, not is_few
             else:
                 draws, thinning = chains.extend(draws, thinning, report), 2 * thinning
-            tries -= 1
+                must_extend = False
 
 
 def sample_roughly(
